@@ -1,0 +1,1 @@
+"""Armillary: what you know and what your agents are doing, on your own server."""

@@ -1,0 +1,1 @@
+"""What `armillary up` needs to run the stack without Docker."""

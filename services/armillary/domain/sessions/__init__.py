@@ -1,0 +1,1 @@
+"""Agents' events, and the sessions derived from them."""

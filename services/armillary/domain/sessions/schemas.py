@@ -1,0 +1,57 @@
+"""Sessions as the API shows them. Times are epoch milliseconds."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from armillary.infra.schema import ApiModel
+
+State = Literal["running", "blocked", "idle", "stale", "failed", "ended"]
+Kind = Literal["work", "startup", "housekeeping"]
+
+
+class Subagent(ApiModel):
+    id: str
+    parent_id: str | None = Field(description="The subagent that spawned it, or null for the main agent.")
+    type: str
+    description: str | None
+    status: Literal["working", "done"]
+    background: bool
+    started_at: int
+    ended_at: int | None
+    tool_count: int
+
+
+class Session(ApiModel):
+    session_id: str
+    source: str
+    host: str
+    project: str | None
+    cwd: str | None
+    state: State
+    status: Literal["active", "ended"]
+    kind: Kind
+    stale: bool
+    started_at: int
+    last_seen: int
+    activity: str | None
+    prompt: str | None = Field(description="The start of the last thing that the person typed.")
+    model: str | None
+    tool_count: int
+    prompt_count: int
+    error_count: int
+    saw_start: bool
+    subagent_stops: int
+    waiting: int = Field(description="Subagents still at work.")
+    subagents: list[Subagent]
+
+
+class Board(ApiModel):
+    generated_at: str
+    sessions: list[Session]
+
+
+class BoardChange(Board):
+    """The `agents` event of `/events?changes=1`: only the sessions that changed."""
+
+    removed: list[str]

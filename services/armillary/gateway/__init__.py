@@ -1,0 +1,1 @@
+"""The only published service: dashboard, REST, sign-in and live updates."""

@@ -1,0 +1,1 @@
+"""Settings, database, bus and queue. Nothing here knows about notes or agents."""

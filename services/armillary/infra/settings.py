@@ -1,0 +1,136 @@
+"""Every setting, in one table. Each is read from the variable `ARMILLARY_<NAME>`."""
+
+import os
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from armillary.infra.errors import InvalidInputError
+from armillary.infra.resources import STARTER_VAULT
+
+PREFIX = "ARMILLARY_"
+MIN_TOKEN_LENGTH = 16
+
+
+def _split_list(value: Any) -> Any:
+    return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+
+
+def _split_map(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    pairs = [[side.strip() for side in item.split("=")] for item in _split_list(value)]
+    if any(len(pair) != 2 or not all(pair) for pair in pairs):
+        raise ValueError("write pairs as name=value, separated by commas")
+    return dict(pairs)
+
+
+def _absolute(path: Path) -> Path:
+    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 - Path.expanduser raises on an unknown ~user
+
+
+def _base_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.path.strip("/") or parts.query:
+        raise ValueError("give a scheme and a host with no path, such as https://server.tailnet.ts.net")
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
+CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split_list)]
+CommaMap = Annotated[dict[str, str], NoDecode, BeforeValidator(_split_map)]
+Folder = Annotated[Path, AfterValidator(_absolute)]
+BaseUrl = Annotated[str, AfterValidator(_base_url)]
+
+
+def xdg_folder(variable: str, fallback: str) -> Path:
+    return Path(os.environ.get(variable) or Path.home() / fallback) / "armillary"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
+
+    vault: Folder = Field(STARTER_VAULT, description="The folder of markdown. It is only ever read.")
+    data_dir: Folder = Field(
+        default_factory=lambda: xdg_folder("XDG_DATA_HOME", ".local/share"),
+        description="Where `armillary up` keeps its database and secrets.",
+    )
+    host: str = Field("127.0.0.1", description="The address that the published port binds.")
+    port: int = Field(4321, ge=1, le=65535, description="The published port.")
+    public_url: BaseUrl | None = Field(None, description="The base of every link that Armillary hands out.")
+    token: SecretStr | None = Field(None, description="A fixed bearer token for the owner.")
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="The least level logged."
+    )
+
+    database_url: SecretStr | None = Field(None, description="An existing Postgres 17 with pgvector.")
+    redis_url: SecretStr | None = Field(None, description="An existing Redis.")
+    redis_prefix: str = Field("armillary", description="Keeps two stacks on one Redis apart.")
+    secrets_dir: Folder | None = Field(None, description="Set by compose: where generated passwords are.")
+    ingest_url: str = Field("http://ingest:4322", description="Set for you: where the gateway finds ingest.")
+
+    exclude_dirs: CommaList = Field(
+        ["node_modules"], description="Folder names to skip at any depth, beside those that start with a dot."
+    )
+    folder_types: CommaMap = Field(
+        {
+            "projects": "project",
+            "lessons": "lesson",
+            "machine": "machine",
+            "ideas": "idea",
+            "templates": "template",
+        },
+        description="The type of the notes in each folder, as `folder=type` pairs.",
+    )
+    application_tags: CommaList = Field(
+        ["unity", "python", "android", "windows", "obsidian", "git"],
+        description="Tags that become application nodes.",
+    )
+    rescan_seconds: float = Field(
+        60,
+        ge=1,
+        description="How often the vault is compared with the index, for changes that sent no event.",
+    )
+
+    @field_validator("token")
+    @classmethod
+    def _token_is_usable(cls, token: SecretStr | None) -> SecretStr | None:
+        text = token.get_secret_value() if token else None
+        if text is not None and (len(text) < MIN_TOKEN_LENGTH or not all("!" <= c <= "~" for c in text)):
+            raise ValueError(f"use {MIN_TOKEN_LENGTH} or more ASCII characters with no spaces")
+        return token
+
+    @field_validator("database_url")
+    @classmethod
+    def _is_postgres(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("postgresql://", "postgres://")):
+            raise ValueError("write it as postgresql://user:password@host:port/database")
+        return url
+
+    @field_validator("redis_url")
+    @classmethod
+    def _is_redis(cls, url: SecretStr | None) -> SecretStr | None:
+        if url and not url.get_secret_value().startswith(("redis://", "rediss://", "unix://")):
+            raise ValueError("write it as redis://:password@host:port/0")
+        return url
+
+
+def load_settings(**overrides: Any) -> Settings:
+    """Reads the environment; overrides that are not None win. A bad value raises one line that names it."""
+    try:
+        return Settings(**{name: value for name, value in overrides.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = str(first["loc"][0])
+        origin = f"--{name.replace('_', '-')}" if overrides.get(name) is not None else PREFIX + name.upper()
+        reason = first["msg"].removeprefix("Value error, ")
+        raise InvalidInputError(f"{origin} is not valid: {reason[0].lower()}{reason[1:]}.") from None
+
+
+@cache
+def get_settings() -> Settings:
+    """The settings of this process."""
+    return load_settings()

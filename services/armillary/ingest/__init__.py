@@ -1,0 +1,1 @@
+"""The service that stores what agents report."""
