@@ -1,0 +1,19 @@
+import type { components } from "./schema";
+
+type Schemas = components["schemas"];
+
+export type GraphNode = Schemas["Node"];
+export type GraphEdge = Schemas["Edge"];
+export type Graph = Schemas["Graph"];
+export type GraphDelta = Schemas["GraphDelta"];
+export type VaultChange = Schemas["VaultChange"];
+export type Note = Schemas["Note"];
+export type Mention = Schemas["Mention"];
+export type Inbox = Schemas["Inbox"];
+export type IndexStatus = Schemas["IndexStatus"];
+export type Status = Schemas["Status"];
+export type Session = Schemas["Session"];
+export type SessionState = Session["state"];
+export type Subagent = Schemas["Subagent"];
+export type Board = Schemas["Board"];
+export type BoardChange = Schemas["BoardChange"];

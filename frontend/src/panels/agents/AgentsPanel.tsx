@@ -1,0 +1,3 @@
+export default function AgentsPanel() {
+  return <h1>Agents</h1>;
+}

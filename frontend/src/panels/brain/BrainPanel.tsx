@@ -1,0 +1,3 @@
+export default function BrainPanel() {
+  return <h1>Brain</h1>;
+}

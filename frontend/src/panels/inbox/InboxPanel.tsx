@@ -1,0 +1,3 @@
+export default function InboxPanel() {
+  return <h1>Inbox</h1>;
+}
