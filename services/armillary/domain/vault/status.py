@@ -1,0 +1,36 @@
+"""Whether the index matches the files."""
+
+from sqlalchemy import select, text
+from sqlalchemy.orm import Session
+
+from armillary.domain.vault.models import IndexState
+from armillary.domain.vault.schemas import IndexStatus
+from armillary.infra.db import Lock
+
+INDEX_TOPIC = "index"
+VAULT_TOPIC = "vault"
+
+CAUGHT_UP_LOCK = (Lock.INDEXER.value, 1)
+"""Held from the end of an indexer's first pass. Unlike a row, it cannot outlive the process."""
+
+_CAUGHT_UP = text("""
+    SELECT EXISTS (
+        SELECT FROM pg_locks
+        WHERE locktype = 'advisory' AND granted AND classid = :high AND objid = :low AND objsubid = 2
+          AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+    )
+""").bindparams(high=CAUGHT_UP_LOCK[0], low=CAUGHT_UP_LOCK[1])
+
+
+def index_status(db: Session) -> IndexStatus:
+    caught_up = db.scalar(_CAUGHT_UP)
+    state = db.scalars(select(IndexState).execution_options(populate_existing=True)).one()
+    idle = caught_up and not state.busy and state.reindex_completed >= state.reindex_requested
+    return IndexStatus(
+        state="idle" if idle else "indexing",
+        notes=state.notes,
+        pending_embeddings=0,
+        done=state.done,
+        total=state.total,
+        watching="polling" if state.polling else "events",
+    )
