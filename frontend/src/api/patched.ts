@@ -1,4 +1,5 @@
 import { type QueryClient, queryOptions } from "@tanstack/react-query";
+import { refresh } from "./refresh";
 
 interface Source<Data, Change> {
   key: string;
@@ -16,6 +17,7 @@ interface Source<Data, Change> {
 export function patchedQuery<Data, Change>(client: QueryClient, source: Source<Data, Change>) {
   const queryKey = [source.key];
   const cached = () => client.getQueryData<Data>(queryKey);
+  const refetch = () => refresh(client, { queryKey });
   const racing = new Set<Change[]>();
 
   async function load({ signal }: { signal: AbortSignal }): Promise<Data> {
@@ -29,17 +31,13 @@ export function patchedQuery<Data, Change>(client: QueryClient, source: Source<D
         behind ||= next === null;
         data = next ?? data;
       }
-      // Show this reply before fetching again, or a busy index would keep the screen empty.
-      if (behind) setTimeout(refetch);
+      // This reply is still shown first, or a busy index would keep the screen empty.
+      if (behind) refetch();
       const before = cached();
       return before === undefined ? data : source.reuse(before, data);
     } finally {
       racing.delete(missed);
     }
-  }
-
-  function refetch(): void {
-    void client.invalidateQueries({ queryKey }, { cancelRefetch: false });
   }
 
   function receive(change: Change): void {

@@ -1,4 +1,4 @@
-import { Inbox, Kanban, type LucideIcon, Orbit, Radar } from "lucide-react";
+import { Gauge, Inbox, Kanban, type LucideIcon, Orbit, Radar } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 
 export interface Panel {
@@ -24,4 +24,5 @@ export const PANELS: readonly Panel[] = [
   panel("agents", "Agents", Radar, () => import("./agents/AgentsPanel")),
   panel("projects", "Projects", Kanban, () => import("./projects/ProjectsPanel")),
   panel("inbox", "Inbox", Inbox, () => import("./inbox/InboxPanel")),
+  panel("status", "Status", Gauge, () => import("./status/StatusPanel")),
 ];

@@ -1,0 +1,15 @@
+import { patchBoard } from "../api/agents";
+import { patchGraph } from "../api/graph";
+import { refreshNotes } from "../api/notes";
+import { patchIndexStatus } from "../api/status";
+import type { VaultChange } from "../api/types";
+
+/** What each event of the live stream does. */
+export const HANDLERS = {
+  agents: patchBoard,
+  index: patchIndexStatus,
+  vault(change: VaultChange) {
+    patchGraph(change);
+    refreshNotes();
+  },
+};
