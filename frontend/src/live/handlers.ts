@@ -3,6 +3,7 @@ import { patchGraph } from "../api/graph";
 import { refreshNotes } from "../api/notes";
 import { patchIndexStatus } from "../api/status";
 import type { VaultChange } from "../api/types";
+import { editedFiles } from "./edits";
 
 /** What each event of the live stream does. */
 export const HANDLERS = {
@@ -10,6 +11,7 @@ export const HANDLERS = {
   index: patchIndexStatus,
   vault(change: VaultChange) {
     patchGraph(change);
+    editedFiles.set(change.files);
     refreshNotes();
   },
 };

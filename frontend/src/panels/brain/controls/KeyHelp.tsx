@@ -1,0 +1,14 @@
+import { KEY_HELP } from "../sky/keyboard";
+
+/** Shown while the sky has the keyboard's focus, and read out as its description. */
+export function KeyHelp({ id }: { id: string }) {
+  return (
+    <dl id={id} className="brain-keys">
+      {KEY_HELP.map(([keys, effect]) => (
+        <div key={keys}>
+          <dt>{keys}</dt> <dd>{effect}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

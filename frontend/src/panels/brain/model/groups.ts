@@ -1,0 +1,19 @@
+const NAMES = new Map([
+  ["project", "Projects"],
+  ["lesson", "Lessons"],
+  ["machine", "Machines"],
+  ["idea", "Ideas"],
+  ["routine", "Routines"],
+  ["application", "Applications"],
+  ["template", "Templates"],
+  ["agent", "Agents"],
+  ["command", "Commands"],
+  ["repo", "Repos"],
+  ["root", "Top level"],
+  ["unresolved", "Unwritten"],
+]);
+
+/** What the legend and the dial call a group. A vault's own names are shown as they are written. */
+export function groupName(group: string): string {
+  return NAMES.get(group) ?? group;
+}

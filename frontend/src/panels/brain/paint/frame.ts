@@ -1,0 +1,77 @@
+import type { Rings } from "../layout/rings";
+import type { Body, Scene } from "../model/scene";
+import { bodyScale, type Camera } from "../view/camera";
+import type { Box } from "../view/geometry";
+import type { Look } from "./look";
+
+export type Pen = CanvasRenderingContext2D;
+
+/** What is in the sky. A new object means that the picture has changed; panning and hovering keep it. */
+export interface Subject {
+  scene: Scene;
+  rings: Rings;
+  /** 1 in Rings, 0 in Force, and between them on the way. */
+  dial: number;
+  /** The bodies of the groups that are not hidden, most important first. */
+  shown: ReadonlySet<Body>;
+  /** Bodies to pick out, such as a filter's matches, while the rest fade. */
+  lit: ReadonlySet<Body> | null;
+  /** With "all", this picture lasts for one frame. A few on the move are drawn over a picture of the rest. */
+  moving: ReadonlySet<Body> | "all" | null;
+  look: Look;
+}
+
+/** A surface and how the world maps onto it. Sizes are in CSS pixels. */
+export interface Viewport {
+  camera: Camera;
+  width: number;
+  height: number;
+  pixelRatio: number;
+}
+
+export interface Frame extends Viewport {
+  subject: Subject;
+  /** Controls that lie over the sky. */
+  covers: readonly Box[];
+  /** Where the tooltip is, which then names the focus in place of a label. */
+  card: Box | null;
+  selected: Body | null;
+  /** The body whose neighbourhood is shown. */
+  focus: Body | null;
+  /** How far everything outside that neighbourhood has faded, from 0 to 1. */
+  veil: number;
+  /** The camera has stopped, so it is worth drawing sharply. */
+  resting: boolean;
+}
+
+/** Something animated above the sky, on a canvas of its own so that the sky need not be drawn again. */
+export interface Overlay {
+  /** Returns whether there is more to show. */
+  draw(pen: Pen, frame: Frame, now: number): boolean;
+}
+
+/** A body's radius on screen. */
+export function radiusOf(body: Body, { scene, lit }: Subject, zoom: number): number {
+  const least = body === scene.core ? 6.5 : lit?.has(body) && lit.size < 400 ? 2.8 : 0.6;
+  return Math.max(least, body.size * bodyScale(zoom));
+}
+
+/** Empties a canvas, sizes it for the viewport and sets it to draw in CSS pixels. */
+export function blankPen(canvas: HTMLCanvasElement, { width, height, pixelRatio }: Viewport): Pen {
+  const across = Math.round(width * pixelRatio);
+  const down = Math.round(height * pixelRatio);
+  if (canvas.width !== across) canvas.width = across;
+  if (canvas.height !== down) canvas.height = down;
+  const pen = penFor(canvas);
+  pen.resetTransform();
+  pen.clearRect(0, 0, across, down);
+  pen.scale(pixelRatio, pixelRatio);
+  pen.globalAlpha = 1;
+  return pen;
+}
+
+export function penFor(canvas: HTMLCanvasElement): Pen {
+  const pen = canvas.getContext("2d");
+  if (!pen) throw new Error("This browser cannot draw on a canvas.");
+  return pen;
+}

@@ -1,0 +1,93 @@
+import { type Orbit, SPACING } from "../layout/rings";
+import { groupName } from "../model/groups";
+import { bodyScale } from "../view/camera";
+import { atBearing, type Box, boxAround, contains, type Point, TAU } from "../view/geometry";
+import { graphemes } from "../view/labels";
+import type { Occupancy } from "../view/occupancy";
+import type { Frame, Pen } from "./frame";
+import { withAlpha } from "./look";
+import { HALO, type Line, type Typesetter } from "./Typesetter";
+
+/** One letter of a name that follows its orbit's curve. */
+export interface Glyph extends Point {
+  line: Line;
+  turn: number;
+  box: Box;
+}
+
+const MAX_LETTERS = 22;
+const SLIDE = 18;
+
+/** Engraves each name just outside its orbit, at the top or as near as there is room, the largest first. */
+export function placeOrbitNames(frame: Frame, type: Typesetter, taken: Occupancy): Glyph[][] {
+  const { rings, look } = frame.subject;
+  const { x, y, zoom } = frame.camera;
+  const screen = { left: 0, top: 0, right: frame.width, bottom: frame.height };
+  const size = rings.rim * zoom < 260 ? 8 : 9.5;
+  const placed: Glyph[][] = [];
+  for (const orbit of rings.orbits.toSorted((a, b) => b.count - a.count)) {
+    const style = {
+      font: `600 ${size}px ${look.sans}`,
+      color: look.groupColor(orbit.group),
+      height: size,
+      maxWidth: 40,
+    };
+    const letters = graphemes(groupName(orbit.group).toUpperCase());
+    if (letters.length > MAX_LETTERS) letters.splice(MAX_LETTERS - 1, letters.length, "…");
+    const lines = letters.map((letter) => type.line(letter, style));
+    const radius = nameRadius(orbit, frame, size);
+    // When the top is out of sight the name slides along to the part that is in view.
+    const home = contains(screen, x, y - radius) ? 0 : Math.atan2(frame.width / 2 - x, y - frame.height / 2);
+    const tries = Math.min(70, (TAU * radius) / SLIDE);
+    for (let attempt = 0; attempt < tries; attempt++) {
+      const bearing = home + ((attempt % 2 ? 1 : -1) * Math.ceil(attempt / 2) * SLIDE) / radius;
+      const glyphs = alongArc(lines, frame.camera, radius, bearing, size);
+      if (!glyphs.every(({ box }) => taken.isFree(box))) continue;
+      for (const glyph of glyphs) taken.take(boxAround(glyph, size * 0.7));
+      placed.push(glyphs);
+      break;
+    }
+  }
+  return placed;
+}
+
+function nameRadius(orbit: Orbit, { camera: { zoom }, subject: { rings } }: Frame, size: number): number {
+  const next = rings.orbits.find((other) => other.inner > orbit.outer)?.inner ?? rings.rim;
+  const clearance = orbit.lanes > 1 ? SPACING * 0.7 * zoom + 3 : 7 * bodyScale(zoom) + 3;
+  return orbit.outer * zoom + Math.min(clearance + size / 2, ((next - orbit.outer) * zoom) / 2);
+}
+
+function alongArc(lines: Line[], centre: Point, radius: number, bearing: number, size: number): Glyph[] {
+  const advance = (line: Line) => (line.width || size * 0.3) + size * 0.2;
+  // In the lower half the text runs the other way, to stay upright.
+  const way = Math.cos(bearing) >= 0 ? 1 : -1;
+  let along = -lines.reduce((total, line) => total + advance(line), 0) / 2;
+  return lines.map((line) => {
+    const angle = bearing + (way * (along + advance(line) / 2)) / radius;
+    along += advance(line);
+    const offset = atBearing(angle, radius);
+    const at = { x: centre.x + offset.x, y: centre.y + offset.y };
+    return { ...at, line, turn: way > 0 ? angle : angle + TAU / 2, box: boxAround(at, size * 0.4) };
+  });
+}
+
+export function drawGlyphs(pen: Pen, glyphs: readonly Glyph[], { pixelRatio, subject }: Frame): void {
+  pen.save();
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  pen.lineJoin = "round";
+  pen.lineWidth = HALO * 0.75;
+  pen.strokeStyle = withAlpha(subject.look.paper, 0.7);
+  pen.font = glyphs[0]?.line.style.font ?? pen.font;
+  // Every halo goes down first, or it would bite into the letter before.
+  for (const pass of ["strokeText", "fillText"] as const) {
+    for (const { x, y, turn, line } of glyphs) {
+      const cos = Math.cos(turn) * pixelRatio;
+      const sin = Math.sin(turn) * pixelRatio;
+      pen.setTransform(cos, sin, -sin, cos, x * pixelRatio, y * pixelRatio);
+      pen.fillStyle = line.style.color;
+      pen[pass](line.text, 0, 0.5);
+    }
+  }
+  pen.restore();
+}

@@ -1,0 +1,88 @@
+import { type Camera, fitCamera, mixCameras, panBy, zoomAt } from "../view/camera";
+import { type Box, centreOf, grow, type Point } from "../view/geometry";
+import { prefersStillness, startEasing } from "./motion";
+
+interface Listener {
+  /** The world box that holds everything. */
+  extent(): Box;
+  onMove(): void;
+}
+
+const FIT_MARGIN = 30;
+/** How long a flick takes to lose most of its speed. */
+const COAST_MS = 240;
+
+/** The camera, and the ways it moves: at once under a hand, gliding, or coasting after a flick. */
+export class Rig {
+  camera: Camera = { x: 0, y: 0, zoom: 1 };
+  /** The part of the screen that no pane or bar covers. */
+  clear: Box = { left: 0, top: 0, right: 0, bottom: 0 };
+  /** Shows everything and has not been moved since, so it follows a resize or a change of layout. */
+  fitted = true;
+  private flight: { to: Camera; at(now: number): Camera } | null = null;
+
+  constructor(private readonly listener: Listener) {}
+
+  get moving(): boolean {
+    return this.flight !== null;
+  }
+
+  /** Where the camera will be when it stops. Repeated key presses build on this. */
+  get destination(): Camera {
+    return this.flight?.to ?? this.camera;
+  }
+
+  fitting(): Camera {
+    const narrow = this.clear.right - this.clear.left < 500;
+    return fitCamera(this.listener.extent(), grow(this.clear, narrow ? -FIT_MARGIN + 4 : -FIT_MARGIN - 8));
+  }
+
+  fit(milliseconds = 600): void {
+    this.glide(this.fitting(), milliseconds);
+    this.fitted = true;
+  }
+
+  pan(dx: number, dy: number, milliseconds = 0): void {
+    this.glide(panBy(milliseconds ? this.destination : this.camera, dx, dy), milliseconds);
+  }
+
+  zoom(factor: number, about: Point = centreOf(this.clear), milliseconds = 0): void {
+    const from = milliseconds ? this.destination : this.camera;
+    const least = factor < 1 ? this.fitting().zoom / 2 : 0;
+    this.glide(zoomAt(from, about, factor, least), milliseconds);
+  }
+
+  glide(to: Camera, milliseconds: number): void {
+    const from = this.camera;
+    if (milliseconds === 0) {
+      this.camera = to;
+      this.flight = null;
+    } else {
+      // One glide taking over from another must not start from rest, or a held key would crawl.
+      const progress = startEasing(milliseconds, this.flight ? (t) => 1 - (1 - t) ** 2 : undefined);
+      this.flight = { to, at: (now) => mixCameras(from, to, progress(now)) };
+    }
+    this.fitted = false;
+    this.listener.onMove();
+  }
+
+  /** Carries on from a flick, whose velocity is in pixels a millisecond. */
+  coast(velocity: Point): void {
+    if (prefersStillness()) return;
+    const from = this.camera;
+    const to = panBy(from, velocity.x * COAST_MS, velocity.y * COAST_MS);
+    const progress = startEasing(COAST_MS * 3, (t) => 1 - (1 - t) ** 3);
+    this.flight = { to, at: (now) => mixCameras(from, to, progress(now)) };
+    this.listener.onMove();
+  }
+
+  halt(): void {
+    this.flight = null;
+  }
+
+  advance(now: number): void {
+    if (!this.flight) return;
+    this.camera = this.flight.at(now);
+    if (this.camera === this.flight.to) this.flight = null;
+  }
+}

@@ -1,0 +1,60 @@
+import type { Box } from "../view/geometry";
+
+export interface Stage {
+  width: number;
+  height: number;
+  pixelRatio: number;
+  /** Where the camera keeps what it shows: clear of the reader, and of the top bar if that would be in the way. */
+  clear: Box;
+  /** Everything that lies over the sky, which labels avoid. */
+  covers: readonly Box[];
+}
+
+const COVERS = "[data-covers]";
+/** A sky this much wider than it is tall has empty corners for the controls. */
+const CORNERS = 240;
+
+/** Reads the page. An element over the sky has `data-covers`, whose value may be `pane` or `bar`. */
+export function measureStage(root: HTMLElement): Stage {
+  const origin = root.getBoundingClientRect();
+  const { width, height } = origin;
+  const boxOf = (element: Element): Box => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    return {
+      left: left - origin.left,
+      top: top - origin.top,
+      right: right - origin.left,
+      bottom: bottom - origin.top,
+    };
+  };
+
+  const clear = { left: 0, top: 0, right: width, bottom: height };
+  const pane = root.querySelector('[data-covers="pane"]');
+  const beside = pane && boxOf(pane).left > 0;
+  if (pane && beside) clear.right = boxOf(pane).left;
+  else if (pane) clear.bottom = Math.max(120, boxOf(pane).top);
+  const bar = root.querySelector('[data-covers="bar"]');
+  if (bar && clear.right - height < CORNERS) clear.top = Math.max(0, boxOf(bar).bottom);
+  const covers = Array.from(root.querySelectorAll(COVERS), boxOf).filter((box) => box.right > box.left);
+  return { width, height, pixelRatio: devicePixelRatio, clear, covers };
+}
+
+/** Calls back when `measureStage` may give something new, until `signal` aborts. */
+export function watchStage(root: HTMLElement, changed: () => void, signal: AbortSignal): void {
+  const sizes = new ResizeObserver(changed);
+  for (const element of [root, ...root.querySelectorAll(COVERS)]) sizes.observe(element);
+  signal.addEventListener("abort", () => sizes.disconnect());
+
+  // Moving the window to another screen changes the pixel ratio and nothing else.
+  const watchRatio = () => {
+    const onChange = () => {
+      changed();
+      watchRatio();
+    };
+    matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", onChange, {
+      once: true,
+      signal,
+    });
+  };
+  watchRatio();
+}

@@ -1,0 +1,65 @@
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useTheme } from "../../design/theme";
+import { useGroupColor } from "../../design/useGroupColor";
+import { editedFiles } from "../../live/edits";
+import { readLook } from "./paint/look";
+import { pulse } from "./paint/pulse";
+import { followKeyboard } from "./sky/keyboard";
+import { prefersStillness } from "./sky/motion";
+import { followPointer } from "./sky/pointer";
+import { type Content, Sky } from "./sky/Sky";
+import { measureStage, watchStage } from "./sky/stage";
+
+/** A checkout that touches more files than this is not somebody editing. */
+const MAX_PULSES = 40;
+
+/** Runs a `Sky` on the elements that take the returned refs, and keeps it equal to `given`. */
+export function useSky(given: Omit<Content, "look">) {
+  const root = useRef<HTMLDivElement>(null);
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const overlay = useRef<HTMLCanvasElement>(null);
+  const [sky, setSky] = useState<Sky | null>(null);
+  const content = { ...given, look: useLook() };
+  const latest = useRef(content);
+
+  // After every render, since the controls that lie over the sky may have changed too.
+  useLayoutEffect(() => {
+    latest.current = content;
+    if (root.current) sky?.update(content, measureStage(root.current));
+  });
+
+  useLayoutEffect(() => {
+    const element = root.current;
+    if (!element || !canvas.current || !overlay.current) return;
+    const made = new Sky(canvas.current, overlay.current, latest.current, measureStage(element));
+    const life = new AbortController();
+    followPointer(canvas.current, made, life.signal);
+    followKeyboard(canvas.current, made, life.signal);
+    watchStage(element, () => made.update(latest.current, measureStage(element)), life.signal);
+    const unsubscribe = editedFiles.subscribe(() => {
+      const paths = editedFiles.get();
+      if (paths.length <= MAX_PULSES) made.addOverlay(pulse(paths, prefersStillness()));
+    });
+    setSky(made);
+    return () => {
+      life.abort();
+      unsubscribe();
+      made.destroy();
+    };
+  }, []);
+
+  return { sky, root, canvas, overlay };
+}
+
+/** Changes with the theme and the groups, and when a font arrives, since text drawn earlier used a stand-in. */
+function useLook() {
+  const { theme } = useTheme();
+  const groupColor = useGroupColor();
+  const [fonts, setFonts] = useState(0);
+  useEffect(() => {
+    const loaded = () => setFonts((count) => count + 1);
+    document.fonts.addEventListener("loadingdone", loaded);
+    return () => document.fonts.removeEventListener("loadingdone", loaded);
+  }, []);
+  return useMemo(() => readLook(theme, groupColor), [theme, groupColor, fonts]);
+}
