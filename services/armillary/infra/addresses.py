@@ -27,18 +27,14 @@ def _generated(name: str, variable: str) -> str:
     try:
         return (folder / name).read_text().strip()
     except OSError as error:
-        raise UnavailableError(
-            f"Cannot read {folder / name} ({error.strerror}). Run the init service."
-        ) from None
+        raise UnavailableError(f"Cannot read {folder / name} ({error.strerror}). Run the init service.") from None
 
 
 def database_url() -> str:
     """A URL that libpq understands."""
     if url := get_settings().database_url:
         return url.get_secret_value()
-    return (
-        f"postgresql://armillary:{_generated(POSTGRES_PASSWORD, 'ARMILLARY_DATABASE_URL')}@postgres/armillary"
-    )
+    return f"postgresql://armillary:{_generated(POSTGRES_PASSWORD, 'ARMILLARY_DATABASE_URL')}@postgres/armillary"
 
 
 def redis_url() -> str:

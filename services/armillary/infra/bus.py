@@ -45,9 +45,7 @@ def _notice(message: dict[str, Any]) -> Notice:
 
 @cache
 def client() -> redis.Redis:
-    return redis.Redis.from_url(
-        redis_url(), socket_connect_timeout=1, socket_timeout=2, retry=Retry(NoBackoff(), 1)
-    )
+    return redis.Redis.from_url(redis_url(), socket_connect_timeout=1, socket_timeout=2, retry=Retry(NoBackoff(), 1))
 
 
 def publish(topic: str, data: Any = None) -> None:
@@ -69,9 +67,7 @@ def listen(topics: list[str], stop: threading.Event) -> Iterator[Notice]:
         try:
             # No retries of its own: a silent resubscription would hide the gap.
             with (
-                redis.Redis.from_url(
-                    redis_url(), socket_connect_timeout=1, retry=Retry(NoBackoff(), 0)
-                ) as server,
+                redis.Redis.from_url(redis_url(), socket_connect_timeout=1, retry=Retry(NoBackoff(), 0)) as server,
                 server.pubsub() as subscription,  # type: ignore[no-untyped-call]
             ):
                 subscription.subscribe(*map(_channel, topics))

@@ -24,6 +24,7 @@ class Lock(IntEnum):
 
     MIGRATE = 0x41524D01
     INDEXER = 0x41524D02
+    HOST = 0x41524D03
 
 
 class Base(DeclarativeBase):

@@ -62,9 +62,7 @@ class Settings(BaseSettings):
     port: int = Field(4321, ge=1, le=65535, description="The published port.")
     public_url: BaseUrl | None = Field(None, description="The base of every link that Armillary hands out.")
     token: SecretStr | None = Field(None, description="A fixed bearer token for the owner.")
-    log_level: Literal["debug", "info", "warning", "error"] = Field(
-        "info", description="The least level logged."
-    )
+    log_level: Literal["debug", "info", "warning", "error"] = Field("info", description="The least level logged.")
 
     database_url: SecretStr | None = Field(None, description="An existing Postgres 17 with pgvector.")
     redis_url: SecretStr | None = Field(None, description="An existing Redis.")
@@ -94,6 +92,12 @@ class Settings(BaseSettings):
         ge=1,
         description="How often the vault is compared with the index, for changes that sent no event.",
     )
+
+    @property
+    def local_url(self) -> str:
+        """The gateway's address as seen from the machine that it runs on."""
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.host, self.host)
+        return f"http://[{host}]:{self.port}" if ":" in host else f"http://{host}:{self.port}"
 
     @field_validator("token")
     @classmethod

@@ -1,1 +1,12 @@
-"""One module of routes for each noun."""
+"""The routes. A new noun is a module here and a line in this list."""
+
+from armillary.gateway.routes import agents, events, graph, notes, sign_in, status
+
+ROUTERS = [
+    agents.router,
+    events.router,
+    graph.router,
+    notes.router,
+    sign_in.router,
+    status.router,
+]

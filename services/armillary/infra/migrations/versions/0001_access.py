@@ -1,4 +1,4 @@
-"""Tokens, sign-in codes and service heartbeats."""
+"""Tokens and sign-in codes."""
 
 from alembic import op
 
@@ -19,11 +19,5 @@ def upgrade() -> None:
         CREATE TABLE sign_in_codes (
             digest text PRIMARY KEY,
             expires_at timestamptz NOT NULL
-        );
-        CREATE TABLE heartbeats (
-            service text NOT NULL,
-            instance text NOT NULL,
-            seen_at timestamptz NOT NULL,
-            PRIMARY KEY (service, instance)
         );
     """)

@@ -1,0 +1,87 @@
+"""Makes a hook's payload fit to send and to store: masked, trimmed, and free of what Postgres refuses."""
+
+from __future__ import annotations
+
+import math
+import re
+from typing import Any
+
+from armillary_companion.masking import MASK, mask, names_a_secret
+
+MAX_STRING = 32_000
+MAX_ITEMS = 1_000
+MAX_DEPTH = 24
+MAX_KEY = 200
+MAX_PAYLOAD = 256_000
+"""In characters of keys and values."""
+
+TRIMMED = "[trimmed]"
+_MARGIN = 8_000
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class _OverBudgetError(Exception):
+    pass
+
+
+def storable(text: str) -> str:
+    """Postgres holds neither NUL nor half a surrogate pair."""
+    return text if text.isascii() and "\x00" not in text else _UNSTORABLE.sub("\ufffd", text)
+
+
+def scrub_text(text: str, limit: int = MAX_STRING) -> str:
+    """Keeps the start and the end of a long text: a command's verdict is usually its last line."""
+    if len(text) <= limit:
+        return storable(mask(text))
+    # Masking runs past each cut, so that a secret lying across it is still recognised.
+    head, tail = limit * 2 // 3, limit // 4
+    start, end = mask(text[: head + _MARGIN])[:head], mask(text[-tail - _MARGIN :])[-tail:]
+    return storable(f"{start}\n{TRIMMED}\n{end}")
+
+
+class _Pass:
+    def __init__(self, string_limit: int, item_limit: int, depth_limit: int) -> None:
+        self.string_limit, self.item_limit, self.depth_limit = string_limit, item_limit, depth_limit
+        self.left = MAX_PAYLOAD
+
+    def value(self, value: Any, depth: int) -> Any:
+        self.left -= 4
+        if self.left < 0:
+            raise _OverBudgetError
+        if isinstance(value, str):
+            text = scrub_text(value, self.string_limit)
+            self.left -= len(text)
+            return text
+        if isinstance(value, (dict, list)) and depth >= self.depth_limit:
+            return TRIMMED
+        if isinstance(value, dict):
+            return self.mapping(value, depth)
+        if isinstance(value, list):
+            kept = [self.value(item, depth + 1) for item in value[: self.item_limit]]
+            return [*kept, TRIMMED] if len(value) > self.item_limit else kept
+        if isinstance(value, float) and not math.isfinite(value):
+            return None
+        if isinstance(value, int) and value.bit_length() > 128:
+            return TRIMMED
+        return value
+
+    def mapping(self, mapping: dict[str, Any], depth: int) -> dict[str, Any]:
+        kept: dict[str, Any] = {}
+        for number, (key, value) in enumerate(mapping.items()):
+            if number >= max(self.item_limit, 100):
+                kept[TRIMMED] = len(mapping) - number
+                break
+            self.left -= min(len(key), MAX_KEY)
+            is_secret = isinstance(value, str) and len(value) >= 4 and names_a_secret(key)
+            kept[storable(mask(key[:MAX_KEY]))] = MASK if is_secret else self.value(value, depth + 1)
+        return kept
+
+
+def scrub(payload: dict[str, Any]) -> dict[str, Any]:
+    """A copy within `MAX_PAYLOAD`. The limits tighten until it fits, so its ids and names always survive."""
+    for limits in ((MAX_STRING, MAX_ITEMS, MAX_DEPTH), (4_000, 200, MAX_DEPTH), (500, 30, 6), (500, 10, 2)):
+        try:
+            return _Pass(*limits).mapping(payload, 0)
+        except _OverBudgetError:
+            continue
+    return _Pass(500, 0, 1).mapping(payload, 0)

@@ -1,0 +1,3 @@
+from armillary.cli.main import main
+
+main()

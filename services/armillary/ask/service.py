@@ -1,0 +1,7 @@
+"""An ask worker."""
+
+from armillary.domain.health.worker import run_worker
+
+
+def run() -> None:
+    run_worker("ask", threads=4)

@@ -1,0 +1,67 @@
+"""Commands for getting in: sign-in links and tokens."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from armillary.cli.attach import DataDir, stack_database
+from armillary.domain.access.scopes import Scope
+from armillary.infra.settings import get_settings
+
+if TYPE_CHECKING:
+    from sqlalchemy.orm import Session
+
+tokens = typer.Typer(help="Create, list and revoke bearer tokens.", no_args_is_help=True)
+
+
+def sign_in_line(db: "Session") -> str:
+    from armillary.domain.access.sign_in import LINK_MINUTES, create_link
+
+    settings = get_settings()
+    link = create_link(db, settings.public_url or settings.local_url)
+    return f"Sign in (works once, for {LINK_MINUTES} minutes): {link}"
+
+
+def login(data_dir: DataDir = None) -> None:
+    """Print a fresh sign-in link."""
+    with stack_database(data_dir) as db:
+        line = sign_in_line(db)
+    print(line)
+
+
+@tokens.command()
+def create(
+    name: Annotated[str, typer.Argument(help="What the token is for.")],
+    scope: Annotated[Scope, typer.Option(help="What it may do.")] = Scope.READ,
+    data_dir: DataDir = None,
+) -> None:
+    """Print a new token. It cannot be shown again."""
+    from armillary.domain.access.tokens import create_token
+
+    with stack_database(data_dir) as db:
+        secret = create_token(db, name, scope)
+    print(secret)
+
+
+@tokens.command("list")
+def show(data_dir: DataDir = None) -> None:
+    """List tokens and signed-in browsers."""
+    from armillary.domain.access.tokens import list_tokens
+
+    with stack_database(data_dir) as db:
+        print(f"{'ID':>4}  {'SCOPE':6}  {'CREATED':16}  NAME")
+        for token in list_tokens(db):
+            print(f"{token.id:>4}  {token.scope:6}  {token.created_at.astimezone():%Y-%m-%d %H:%M}  {token.name}")
+
+
+@tokens.command()
+def revoke(
+    token_id: Annotated[int, typer.Argument(metavar="ID", min=1, max=2**62, help="From `armillary token list`.")],
+    data_dir: DataDir = None,
+) -> None:
+    """Revoke a token, or sign a browser out."""
+    from armillary.domain.access.tokens import revoke_token
+
+    with stack_database(data_dir) as db:
+        revoke_token(db, token_id)
+    print(f"Token {token_id} is revoked.")

@@ -1,0 +1,60 @@
+"""Checks made before anything starts, each ending in one line that names the fix."""
+
+import errno
+import os
+import socket
+
+from armillary.infra.errors import ConflictError, InvalidInputError, UnavailableError
+from armillary.infra.settings import Settings
+
+
+def check_vault(settings: Settings) -> None:
+    vault = settings.vault
+    fix = "Point --vault (or ARMILLARY_VAULT) at your folder of markdown."
+    try:
+        os.scandir(vault).close()
+    except FileNotFoundError:
+        raise InvalidInputError(f"The vault {vault} does not exist. {fix}") from None
+    except NotADirectoryError:
+        raise InvalidInputError(f"The vault {vault} is a file, not a folder. {fix}") from None
+    except OSError as error:
+        raise InvalidInputError(
+            f"The vault {vault} cannot be read ({error.strerror}). Check its permissions."
+        ) from None
+
+
+def check_data_folder(settings: Settings) -> None:
+    data, vault = settings.data_dir.resolve(), settings.vault.resolve()
+    if data.is_relative_to(vault) and not any(part.startswith(".") for part in data.relative_to(vault).parts):
+        raise InvalidInputError(f"The data folder {data} is inside the vault. Choose one outside it with --data-dir.")
+
+
+def check_port(settings: Settings) -> None:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        socket.create_server((settings.host, settings.port), family=family).close()
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise ConflictError(
+                f"Port {settings.port} is taken. Stop what uses it, or choose another with --port."
+            ) from None
+        if error.errno == errno.EACCES:
+            raise InvalidInputError(
+                f"Only root may use port {settings.port}. Choose one above 1023 with --port."
+            ) from None
+        raise InvalidInputError(
+            f"{settings.host} is not an address of this machine. Correct ARMILLARY_HOST, or unset it."
+        ) from None
+
+
+def check_redis(settings: Settings) -> None:
+    if settings.redis_url:
+        import redis
+
+        try:
+            with redis.Redis.from_url(settings.redis_url.get_secret_value(), socket_connect_timeout=3) as server:
+                server.ping()
+        except (redis.RedisError, ValueError) as error:
+            raise UnavailableError(
+                f"Cannot reach Redis ({error}). Check that it runs, and ARMILLARY_REDIS_URL."
+            ) from None

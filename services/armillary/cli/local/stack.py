@@ -1,0 +1,124 @@
+"""Brings the local stack up, keeps it up, and takes it down."""
+
+import http.client
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from types import FrameType
+from urllib.parse import urlsplit
+
+from armillary.cli.local import preflight, servers
+from armillary.cli.local.data_folder import DataFolder
+from armillary.cli.local.programs import server_programs
+from armillary.cli.local.supervisor import Child, Supervisor
+from armillary.infra.errors import UnavailableError
+from armillary.infra.settings import PREFIX, Settings
+
+ARMILLARY = [sys.executable, "-P", "-m", "armillary"]
+SERVICES = ("indexer", "gateway", "ingest", "scheduler", "ask")
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+START_SECONDS = 180
+
+
+def _interrupt(_signal: int, _frame: FrameType | None) -> None:
+    _ignore_stop_signals()
+    raise KeyboardInterrupt
+
+
+def _ignore_stop_signals() -> None:
+    """A second Ctrl+C must not cut the clean-up short."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, lambda *_: None)
+
+
+def _is_healthy(settings: Settings) -> bool:
+    connection = http.client.HTTPConnection(urlsplit(settings.local_url).netloc, timeout=5)
+    try:
+        connection.request("GET", "/api/health")
+        return connection.getresponse().status == 200
+    except (OSError, http.client.HTTPException):
+        return False
+    finally:
+        connection.close()
+
+
+def _wait(supervisor: Supervisor, done: Callable[[], bool]) -> None:
+    while not done():
+        supervisor.require_all_running()
+        time.sleep(0.1)
+
+
+def _migrate(supervisor: Supervisor, env: dict[str, str], wait: int) -> None:
+    command = [*ARMILLARY, "migrate", "--wait", str(wait)]
+    with subprocess.Popen(command, env=env, stdin=subprocess.DEVNULL, start_new_session=True) as migration:
+        try:
+            _wait(supervisor, lambda: migration.poll() is not None)
+        finally:
+            migration.kill()
+    if migration.returncode != 0:
+        raise SystemExit(1)  # It has printed its own reason.
+
+
+def _start(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> None:
+    postgres_port, redis_port, ingest_port = servers.free_ports(3)
+    own = {
+        "VAULT": str(settings.vault),
+        "DATA_DIR": str(settings.data_dir),
+        "PORT": str(settings.port),
+        "INGEST_URL": f"http://127.0.0.1:{ingest_port}",
+    }
+    if not settings.database_url:
+        own["DATABASE_URL"] = servers.postgres_url(folder, postgres_port)
+    if not settings.redis_url:
+        own["REDIS_URL"] = servers.redis_url(folder, redis_port)
+    if not (settings.database_url and settings.redis_url):
+        server_programs()
+    env = {**os.environ, **{PREFIX + name: value for name, value in own.items()}}
+
+    if not settings.redis_url:
+        supervisor.start(servers.redis(folder, redis_port))
+    # The services wait for the schema themselves, so they load while the database is being made.
+    for service in SERVICES:
+        supervisor.start(Child(service, [*ARMILLARY, "serve", service], env))
+    if not settings.database_url:
+        supervisor.start(servers.postgres(folder, postgres_port))
+    _migrate(supervisor, env, 3 if settings.database_url else START_SECONDS)
+    folder.publish(
+        {name: value for name, value in env.items() if name.startswith(PREFIX) and name != "ARMILLARY_TOKEN"}
+    )
+
+    deadline = time.monotonic() + START_SECONDS
+    _wait(supervisor, lambda: _is_healthy(settings) or time.monotonic() > deadline)
+    if time.monotonic() > deadline:
+        raise UnavailableError(f"The services were not ready within {START_SECONDS} s. The lines above say why.")
+    print(f"Armillary is running at {settings.local_url}. Ctrl+C stops it.", flush=True)
+    subprocess.run([*ARMILLARY, "login"], env=env, stdin=subprocess.DEVNULL, check=False)
+
+
+def run_stack(settings: Settings) -> None:
+    """Returns after Ctrl+C, SIGTERM or SIGHUP, once every child has ended."""
+    preflight.check_vault(settings)
+    preflight.check_data_folder(settings)
+    folder = DataFolder(settings.data_dir)
+    with folder.held():
+        supervisor = Supervisor(folder.run / "children.json")
+        supervisor.end_survivors()
+        preflight.check_port(settings)
+        preflight.check_redis(settings)
+        for number in STOP_SIGNALS:
+            if signal.getsignal(number) is not signal.SIG_IGN or number != signal.SIGHUP:  # nohup
+                signal.signal(number, _interrupt)
+        try:
+            print(f"Starting on the vault {settings.vault}, with data in {folder.root} ...", flush=True)
+            _start(settings, folder, supervisor)
+            while True:
+                time.sleep(0.5)
+                supervisor.restart_the_dead()
+        except KeyboardInterrupt:
+            pass
+        finally:
+            _ignore_stop_signals()
+            supervisor.stop(last=("postgres", "redis"))

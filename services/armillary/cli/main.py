@@ -1,0 +1,32 @@
+"""The `armillary` command.
+
+Commands import what they need when they run: the supervisor stays small, and each service loads only itself.
+"""
+
+import sys
+
+import typer
+
+from armillary.cli import access, containers, up
+from armillary.infra.errors import ArmillaryError
+
+app = typer.Typer(
+    help="What you know and what your agents are doing, on your own server.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(up.up)
+app.command()(access.login)
+app.add_typer(access.tokens, name="token")
+app.command(hidden=True)(containers.init)
+app.command(hidden=True)(containers.migrate)
+app.command(hidden=True)(containers.serve)
+
+
+def main() -> None:
+    try:
+        app(prog_name="armillary")
+    except ArmillaryError as error:
+        sys.exit(f"armillary: {error}")

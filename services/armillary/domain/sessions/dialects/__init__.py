@@ -1,0 +1,29 @@
+"""One adapter for each kind of client. A new one is a module here and a line in `DIALECTS`."""
+
+from typing import Protocol
+
+from armillary.domain.sessions.dialects import claude, codex, gemini, generic
+from armillary.domain.sessions.dialects.fields import Payload
+from armillary.domain.sessions.signals import Reading
+
+
+class Dialect(Protocol):
+    def session_id(self, payload: Payload) -> str | None:
+        """The agent's own id for the session."""
+
+    def read(self, payload: Payload) -> Reading:
+        """Any field may be missing or of the wrong type."""
+
+
+DIALECTS: dict[str, Dialect] = {
+    "claude-code": claude,
+    "codex": codex,
+    "gemini-cli": gemini,
+}
+
+
+def dialect_for(source: str, payload: Payload) -> Dialect:
+    """Any source may use the generic shape, and any other tool may speak Claude Code's."""
+    if "hook_event_name" not in payload and "event" in payload:
+        return generic
+    return DIALECTS.get(source, claude if "hook_event_name" in payload else generic)

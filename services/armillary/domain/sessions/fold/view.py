@@ -1,0 +1,121 @@
+"""A session as the board shows it at some moment. Silence changes that, so the moment is an argument."""
+
+from armillary.domain.sessions.fold.state import Agent, SessionState
+from armillary.domain.sessions.schemas import Kind, Session, State, Subagent
+
+MINUTE = 60_000
+STALE_AFTER = 90_000
+SUBAGENT_SILENCE = 15 * MINUTE
+"""A killed subagent sends nothing, so one that is silent this long counts as done."""
+UNATTENDED_AFTER = 12 * 60 * MINUTE
+"""A session that waits for the person this long has probably lost its terminal."""
+PRESUMED_ENDED_AFTER = 7 * 24 * 60 * MINUTE
+LISTED_AFTER_END = 24 * 60 * MINUTE
+
+
+def agent_ended_at(agent: Agent, now: int) -> int | None:
+    if agent.ended_at is None and now - agent.last_seen > SUBAGENT_SILENCE:
+        return agent.last_seen
+    return agent.ended_at
+
+
+def leaves_board_at(state: SessionState) -> int:
+    if state.started_at is None:
+        return 0
+    return state.ended_at + LISTED_AFTER_END if state.ended_at else state.last_seen + PRESUMED_ENDED_AFTER
+
+
+def next_change(state: SessionState, now: int) -> int | None:
+    """When silence will next change the view."""
+    moments = [leaves_board_at(state)]
+    if state.ended_at is None:
+        moments += [state.last_seen + wait for wait in (STALE_AFTER, SUBAGENT_SILENCE, UNATTENDED_AFTER)]
+        moments += [agent.last_seen + SUBAGENT_SILENCE for agent in state.agents if agent.ended_at is None]
+    return min((moment + 1 for moment in moments if moment >= now), default=None)
+
+
+def _state(state: SessionState, silence: int, waiting: int, stale: bool) -> State:
+    if state.ended_at is not None or silence > PRESUMED_ENDED_AFTER:
+        return "ended"
+    if silence > UNATTENDED_AFTER:
+        return "stale"
+    if state.asks:
+        return "blocked"
+    if state.turn == "open" or state.compacting or waiting:
+        return "stale" if stale else "running"
+    return "failed" if state.turn == "failed" else "idle"
+
+
+def _activity(state: SessionState, shown: State, waiting: int) -> str | None:
+    if shown == "ended":
+        return "Session ended"
+    if state.asks:
+        return state.asks[0].text
+    if state.compacting:
+        return "Compacting the conversation"
+    if state.turn == "open":
+        return state.activity
+    if waiting:
+        return f"Waiting for {waiting} subagent{'s' * (waiting > 1)}"
+    if state.turn == "failed":
+        return f"Failed: {state.failure}" if state.failure else "The turn failed"
+    return {"done": "Turn finished", "interrupted": "Interrupted"}.get(state.turn, "Session started")
+
+
+def _kind(state: SessionState, source: str) -> Kind:
+    if source != "claude-code" or state.ended_at is None or state.prompt_count or state.tool_count:
+        return "work"
+    return "startup" if state.saw_start else "housekeeping"
+
+
+def subagents(state: SessionState, now: int) -> list[Subagent]:
+    ids = {agent.number: agent.public_id for agent in state.agents}
+    return [
+        Subagent(
+            id=agent.public_id,
+            parent_id=ids.get(agent.parent),
+            type=agent.public_type,
+            description=agent.description,
+            status="working" if agent_ended_at(agent, now) is None else "done",
+            background=agent.background,
+            started_at=agent.started_at,
+            ended_at=agent_ended_at(agent, now),
+            tool_count=agent.tool_count,
+        )
+        for agent in sorted(state.agents, key=lambda agent: agent.started_at)
+    ]
+
+
+def project_name(cwd: str | None) -> str | None:
+    return (cwd or "").rstrip("/").rpartition("/")[2] or None
+
+
+def view(state: SessionState, now: int, *, session_id: str, source: str, host: str) -> Session:
+    children = subagents(state, now)
+    waiting = sum(child.status == "working" for child in children)
+    silence = now - state.last_seen
+    stale = silence > (SUBAGENT_SILENCE if waiting else STALE_AFTER)
+    shown = _state(state, silence, waiting, stale)
+    return Session(
+        session_id=session_id,
+        source=source,
+        host=host,
+        project=project_name(state.cwd),
+        cwd=state.cwd,
+        state=shown,
+        status="ended" if shown == "ended" else "active",
+        kind=_kind(state, source),
+        stale=stale and shown != "ended",
+        started_at=state.started_at or state.last_seen,
+        last_seen=state.last_seen,
+        activity=_activity(state, shown, waiting),
+        prompt=state.prompt,
+        model=state.model,
+        tool_count=state.tool_count,
+        prompt_count=state.prompt_count,
+        error_count=state.error_count,
+        saw_start=state.saw_start,
+        subagent_stops=state.subagent_stops,
+        waiting=waiting,
+        subagents=children,
+    )

@@ -1,0 +1,80 @@
+"""The door. Every request passes here before routing, so a new route is closed until it is listed as open."""
+
+from urllib.parse import urlsplit
+
+from fastapi import Request
+from starlette.types import ASGIApp, Receive, Send
+from starlette.types import Scope as Connection
+
+from armillary.domain.access.scopes import Caller, Scope
+from armillary.domain.access.tokens import authenticate, bearer
+from armillary.gateway.dashboard import is_dashboard_file
+from armillary.infra.db import OUTAGES
+from armillary.infra.errors import ArmillaryError, ForbiddenError
+from armillary.infra.settings import get_settings
+from armillary.infra.web import DATABASE_AWAY, error_response
+
+READS = ("GET", "HEAD")
+OPEN = {
+    ("GET", "/api/health"),
+    ("POST", "/api/sign-in"),
+}
+
+
+def cookie_name() -> str:
+    # Cookies ignore ports, so without this two stacks on one machine would sign each other out.
+    return f"armillary_{get_settings().port}"
+
+
+def secret_of(request: Request) -> str | None:
+    if "authorization" in request.headers:
+        return bearer(request.headers["authorization"])
+    return request.cookies.get(cookie_name())
+
+
+def require_own_origin(request: Request) -> None:
+    """A browser attaches the cookie whichever page asks, even one on another port of this host."""
+    origin = request.headers.get("origin", "").lower()
+    try:
+        authority = urlsplit(origin).netloc
+    except ValueError:
+        authority = ""
+    if origin != get_settings().public_url and authority != request.headers.get("host", "?").lower():
+        raise ForbiddenError(
+            "This request did not come from the dashboard's own address. "
+            "Behind a proxy, set ARMILLARY_PUBLIC_URL to the address in the browser."
+        )
+
+
+def caller_of(request: Request) -> Caller:
+    caller: Caller = request.state.caller
+    return caller
+
+
+async def _admit(request: Request) -> None:
+    method, path = request.method, request.scope["path"]
+    if ("GET" if method == "HEAD" else method, path) in OPEN or (method in READS and is_dashboard_file(path)):
+        return
+    caller = await authenticate(secret_of(request))
+    if method not in READS and "authorization" not in request.headers:
+        require_own_origin(request)
+    caller.require(Scope.READ if method in READS else Scope.OWNER)
+    request.state.caller = caller
+
+
+class Gate:
+    """Reading needs the `read` scope, and anything else `owner`."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, connection: Connection, receive: Receive, send: Send) -> None:
+        answer = self.app
+        if connection["type"] == "http":
+            try:
+                await _admit(Request(connection))
+            except ArmillaryError as error:
+                answer = error_response(error.status, str(error))
+            except OUTAGES:
+                answer = error_response(DATABASE_AWAY.status, str(DATABASE_AWAY))
+        await answer(connection, receive, send)

@@ -1,0 +1,62 @@
+"""The live stream."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+
+from fastapi import APIRouter, Request
+from sse_starlette import EventSourceResponse
+from sse_starlette.sse import SendTimeoutError
+from starlette.types import Receive, Scope, Send
+
+from armillary.domain.access.tokens import authenticate
+from armillary.gateway.gate import secret_of
+from armillary.gateway.hub import SYNC, Hub, frame
+from armillary.infra.db import OUTAGES
+from armillary.infra.errors import NotSignedInError
+
+router = APIRouter(tags=["live"])
+PING_SECONDS = 15
+PING = frame("ping")
+
+
+class _Stream(EventSourceResponse):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        try:
+            await super().__call__(scope, receive, send)
+        except* SendTimeoutError:
+            pass  # A client that stopped reading is dropped, which is no fault of ours.
+
+
+async def _still_valid(secret: str | None) -> bool:
+    try:
+        await authenticate(secret)
+    except (NotSignedInError, *OUTAGES):
+        return False
+    return True
+
+
+async def _frames(hub: Hub, secret: str | None, *, changes: bool) -> AsyncIterator[bytes]:
+    with hub.client(changes=changes) as client:
+        yield b"retry: 2000\n\n" + SYNC
+        ping_at = time.monotonic() + PING_SECONDS
+        while True:
+            if time.monotonic() >= ping_at:
+                # A stream outlives the check at its start, and revoking a token has to end it.
+                if not await _still_valid(secret):
+                    return
+                yield PING
+                ping_at = time.monotonic() + PING_SECONDS
+            try:
+                data = await asyncio.wait_for(client.take(), ping_at - time.monotonic())
+            except TimeoutError:
+                continue
+            if data is None:
+                return
+            yield data
+
+
+@router.get("/events", response_class=EventSourceResponse)
+async def events(request: Request, changes: bool = False) -> EventSourceResponse:
+    """Server-sent events. With `changes=1` they carry only what changed."""
+    return _Stream(_frames(request.state.hub, secret_of(request), changes=changes), ping=0, send_timeout=20)

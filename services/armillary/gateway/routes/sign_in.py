@@ -1,0 +1,57 @@
+"""Signing a browser in and out."""
+
+from anyio import to_thread
+from fastapi import APIRouter, Request, Response
+from pydantic import Field
+
+from armillary.domain.access.scopes import Scope
+from armillary.domain.access.sign_in import BROWSER_LIFETIME, create_browser_token, redeem_code
+from armillary.domain.access.tokens import authenticate, revoke_token
+from armillary.gateway.gate import caller_of, cookie_name, require_own_origin
+from armillary.infra.db import transaction
+from armillary.infra.errors import InvalidInputError
+from armillary.infra.schema import ApiModel
+
+router = APIRouter(tags=["access"])
+
+
+class SignIn(ApiModel):
+    code: str | None = Field(None, description="From a sign-in link.")
+    token: str | None = Field(None, description="A token with the owner scope.")
+
+
+def _admit_browser(code: str | None) -> str:
+    with transaction() as db:
+        if code is not None:
+            redeem_code(db, code)
+        return create_browser_token(db)
+
+
+@router.post("/api/sign-in", status_code=204)
+async def sign_in(body: SignIn, request: Request, response: Response) -> None:
+    """Trades a one-time code or the owner's token for a cookie."""
+    if "origin" in request.headers:
+        require_own_origin(request)
+    if (body.code is None) == (body.token is None):
+        raise InvalidInputError("Send either `code` or `token`.")
+    if body.code is None:
+        (await authenticate(body.token)).require(Scope.OWNER)
+    response.set_cookie(
+        cookie_name(),
+        await to_thread.run_sync(_admit_browser, body.code),
+        max_age=int(BROWSER_LIFETIME.total_seconds()),
+        httponly=True,
+        samesite="strict",
+        # Plain HTTP over a tailnet is supported, and a browser would discard a Secure cookie there.
+        secure=request.headers.get("origin", "").startswith("https://"),
+    )
+
+
+@router.post("/api/sign-out", status_code=204)
+def sign_out(request: Request, response: Response) -> None:
+    """Revokes this browser's cookie."""
+    token_id = caller_of(request).token_id
+    if token_id is not None and "authorization" not in request.headers:
+        with transaction() as db:
+            revoke_token(db, token_id)
+    response.delete_cookie(cookie_name())

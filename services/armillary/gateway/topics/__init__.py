@@ -1,0 +1,10 @@
+"""The live events. A new one is a module here and a line in this list."""
+
+from armillary.gateway.hub import Topic
+from armillary.gateway.topics import agents, vault
+
+TOPICS: list[Topic] = [
+    agents.AGENTS,
+    vault.INDEX,
+    vault.VAULT,
+]

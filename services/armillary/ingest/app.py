@@ -1,0 +1,26 @@
+"""Assembles the ingest service."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from fastapi import FastAPI
+
+from armillary.domain.health.heartbeat import heartbeat
+from armillary.infra.web import install_error_handlers
+from armillary.ingest import hook_events
+from armillary.ingest.writer import Writer
+
+
+@asynccontextmanager
+async def _lifespan(_app: FastAPI) -> AsyncIterator[dict[str, Any]]:
+    async with Writer().running() as writer:
+        with heartbeat("ingest"):
+            yield {"writer": writer}
+
+
+def create_app() -> FastAPI:
+    app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=_lifespan)
+    install_error_handlers(app)
+    app.include_router(hook_events.router)
+    return app

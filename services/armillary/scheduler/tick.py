@@ -1,0 +1,30 @@
+"""What happens on each tick. Every step is safe to repeat, so two schedulers do no harm."""
+
+from collections.abc import Callable
+
+import structlog
+from sqlalchemy.orm import Session
+
+from armillary.domain.access.sign_in import forget_expired
+from armillary.domain.sessions.board import announce_silence
+from armillary.infra.db import OUTAGES, transaction
+
+log = structlog.get_logger()
+TICK_SECONDS = 5
+
+STEPS: list[Callable[[Session], None]] = [
+    announce_silence,
+    forget_expired,
+]
+
+
+def tick() -> None:
+    for step in STEPS:
+        try:
+            with transaction() as db:
+                step(db)
+        except OUTAGES:
+            log.warning("tick skipped: the database is not answering")
+            return
+        except Exception:
+            log.exception("a step of the tick failed", step=step.__name__)
