@@ -35,7 +35,7 @@ class Flavour:
     journal_title: str = DEFAULT_JOURNAL_TITLE
 
     def excludes(self, path: str) -> bool:
-        return any(_matches(pattern, path) for pattern in self.excluded)
+        return bool(self.excluded) and any(_matches(pattern, path) for pattern in self.excluded)
 
     def hides(self, path: str) -> bool:
         return any(f"{fold(path)}/".startswith(f"{prefix}/") for prefix in self.hidden)

@@ -66,6 +66,8 @@ def split_frontmatter(text: str) -> Document:
 
 def texts(value: JsonValue) -> list[str]:
     """A property that may be one value or a list, as trimmed texts without the empty ones."""
+    if value is None:
+        return []
     items = value if isinstance(value, list) else [value]
     found = (str(item).strip() for item in items if isinstance(item, str | int | float))
     return [text for text in found if text]

@@ -11,7 +11,7 @@ from armillary.domain.vault.decoding import nfc
 from armillary.domain.vault.extraction import MAX_EXCERPTS
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.markdown import Target
-from armillary.domain.vault.models import AttachmentRow, IndexState, LinkRow, NameRow, NoteRow
+from armillary.domain.vault.models import AttachmentRow, IndexState, LinkRow, NameRow, NodeRow, NoteRow
 from armillary.domain.vault.resolver import Resolver, is_note
 from armillary.domain.vault.schemas import Mention, Mentions
 
@@ -44,6 +44,10 @@ def find_note(db: Session, id_or_path: str) -> NoteRow | None:
         return None
     wanted = nfc(id_or_path)
     return db.scalars(select(NoteRow).where(or_(NoteRow.id == wanted, NoteRow.path == wanted))).first()
+
+
+def find_node(db: Session, node_id: str) -> NodeRow | None:
+    return db.get(NodeRow, nfc(node_id)) if _is_storable(node_id) else None
 
 
 def find_attachment(db: Session, path: str) -> AttachmentRow | None:

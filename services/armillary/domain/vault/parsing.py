@@ -128,7 +128,8 @@ def parse_note(path: str, content: Decoded, flavour: Flavour) -> ParsedNote:
 def _extract(path: str, document: Document, flavour: Flavour) -> Extraction:
     found = Extraction()
     for key, value in document.properties.items():
-        if flavour.logseq and key.lower() == "tags":
+        # YAML tags in a Logseq folder were written for Obsidian, where a tag is no link.
+        if flavour.logseq and key.lower() == "tags" and f"{key}::" in document.block:
             for page in filter(None, map(wiki_destination, property_tags(value))):
                 found.add(Target(page.target.text, "tag"), "frontmatter", f"tags: {page.target.text}")
         elif not (flavour.logseq and key.lower() in ("alias", "title")):
@@ -183,7 +184,7 @@ def _is_placeholder(text: str) -> bool:
 
 
 def _label(value: JsonValue, limit: int = MAX_LABEL) -> str | None:
-    found = texts(value) if value is not None else None
+    found = texts(value)
     return nfc(" ".join(found[0][:limit].split())) if found else None
 
 

@@ -68,12 +68,12 @@ class Resolver:
             return self._at(path, written) or self._page(text) or self._folder_page(path, written)
         if written:
             beside = self._folder + text
-            return self._at(beside, True) or self._anywhere(text) or self._folder_page(beside, True)
+            return self._at(beside, True) or self.anywhere(text) or self._folder_page(beside, True)
         return (
             (self._at(self._folder + defined, True) if defined else None)
             or self._own_memory(text)
             or self._page(text)
-            or self._anywhere(text)
+            or self.anywhere(text)
             or self._any_memory(text)
             or self._named("skill", text)
             or self._folder_page_anywhere(text)
@@ -83,7 +83,8 @@ class Resolver:
         path = posixpath.normpath(path)
         return self._choose(path, self._lookup(path_key(path)), any_file)
 
-    def _anywhere(self, text: str) -> str | None:
+    def anywhere(self, text: str) -> str | None:
+        """The file that a name or the tail of a path finds, by file names alone."""
         if "/" not in text:
             return self._choose(text, self._lookup(file_key(text)))
         text = posixpath.normpath(text)
@@ -123,7 +124,7 @@ class Resolver:
         pages = self._lookup(name_key("page", name))
         if len(pages) > 1:
             # Twins are settled as in any vault, unless the winner is no such page.
-            twin = self._anywhere(name)
+            twin = self.anywhere(name)
             return twin if twin in pages else self._nearest(filter(is_note, pages)) or self._nearest(pages)
         return self._nearest(pages) or self._named("alias", name)
 

@@ -10,20 +10,30 @@ from armillary.infra.db import Lock
 INDEX_TOPIC = "index"
 VAULT_TOPIC = "vault"
 
+ACTIVE_LOCK = (Lock.INDEXER.value, 0)
+"""Held by the one indexer that may write."""
 CAUGHT_UP_LOCK = (Lock.INDEXER.value, 1)
-"""Held from the end of an indexer's first pass. Unlike a row, it cannot outlive the process."""
+"""Held from the end of that indexer's first pass. Unlike a row, it cannot outlive the process."""
 
-_CAUGHT_UP = text("""
+_HELD = text("""
     SELECT EXISTS (
         SELECT FROM pg_locks
         WHERE locktype = 'advisory' AND granted AND classid = :high AND objid = :low AND objsubid = 2
           AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
     )
-""").bindparams(high=CAUGHT_UP_LOCK[0], low=CAUGHT_UP_LOCK[1])
+""")
+
+
+def _is_held(db: Session, lock: tuple[int, int]) -> bool:
+    return bool(db.scalar(_HELD, {"high": lock[0], "low": lock[1]}))
+
+
+def indexer_is_running(db: Session) -> bool:
+    return _is_held(db, ACTIVE_LOCK)
 
 
 def index_status(db: Session) -> IndexStatus:
-    caught_up = db.scalar(_CAUGHT_UP)
+    caught_up = _is_held(db, CAUGHT_UP_LOCK)
     state = db.scalars(select(IndexState).execution_options(populate_existing=True)).one()
     idle = caught_up and not state.busy and state.reindex_completed >= state.reindex_requested
     return IndexStatus(

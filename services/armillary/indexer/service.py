@@ -1,0 +1,124 @@
+"""The indexer: one active copy keeps the index equal to the files, and any others stand by."""
+
+import gc
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+
+import structlog
+
+from armillary.domain.health.heartbeat import heartbeat
+from armillary.domain.vault.reindex import REINDEX_TOPIC
+from armillary.domain.vault.status import ACTIVE_LOCK, CAUGHT_UP_LOCK, INDEX_TOPIC
+from armillary.indexer import store
+from armillary.indexer.hints import HintQueue
+from armillary.indexer.passes import Indexer
+from armillary.indexer.progress import StoppedError
+from armillary.indexer.watcher import open_watcher
+from armillary.infra import bus
+from armillary.infra.db import OUTAGES, connect
+from armillary.infra.settings import get_settings
+
+log = structlog.get_logger()
+CHECK_SECONDS = 2
+"""How often Postgres is asked for a reindex request whose notice was lost."""
+POLL_SECONDS = 3
+RETRY_SECONDS = 0.5
+RETRY_AFTER_FAULT_SECONDS = 10
+MAX_POLLING_SHARE = 0.1
+"""Of the time, so that polling a large or slow vault does not keep a core busy."""
+
+
+def run() -> None:
+    stop, hints = threading.Event(), HintQueue()
+
+    def end() -> None:
+        stop.set()
+        hints.wake()
+
+    # A handler runs between any two steps of the main thread, which may hold these events' locks.
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: threading.Thread(target=end).start())
+    with heartbeat("indexer"):
+        serve(stop, hints)
+
+
+def serve(stop: threading.Event, hints: HintQueue) -> None:
+    """Returns soon after `stop` is set and `hints` is woken. Outlasts any outage of Postgres or Redis."""
+    threading.Thread(target=_wake_on_request, args=(stop, hints), name="reindex", daemon=True).start()
+    away = False
+    while not stop.is_set():
+        try:
+            with connect(autocommit=True) as db, suppress(StoppedError):
+                away = False
+                if _become_active(db, stop):
+                    _lead(db, stop, hints)
+        except OUTAGES as error:
+            if not away:
+                log.warning("waiting for Postgres", reason=str(error).partition("\n")[0])
+            away = True
+            stop.wait(RETRY_SECONDS)
+        except Exception:
+            log.exception("indexing failed, and will start again")
+            stop.wait(RETRY_AFTER_FAULT_SECONDS)
+
+
+def _wake_on_request(stop: threading.Event, hints: HintQueue) -> None:
+    for _ in bus.listen([REINDEX_TOPIC], stop):
+        hints.wake()
+
+
+def _become_active(db: store.Connection, stop: threading.Event) -> bool:
+    told = False
+    while db.execute("SELECT pg_try_advisory_lock(%s, %s)", ACTIVE_LOCK).fetchone() != (True,):
+        if not told:
+            log.info("another indexer is active; standing by")
+        told = True
+        if stop.wait(RETRY_SECONDS):
+            return False
+    return True
+
+
+def _lead(db: store.Connection, stop: threading.Event, hints: HintQueue) -> None:
+    settings = get_settings()
+    # The files are the truth, so a commit lost in a crash is only done again, and need not wait for the disk.
+    db.execute("SET synchronous_commit = off")
+    store.update_state(db, busy=True, done=0, total=0)
+    bus.publish(INDEX_TOPIC)
+    with closing(open_watcher(settings.vault, hints)) as watcher:
+        began = time.monotonic()
+        with _collector_paused():
+            indexer = Indexer(db, settings, watcher, stop)
+            indexer.rescan(reindex=store.pending_reindex(db))
+        store.update_state(db, busy=False)
+        db.execute("SELECT pg_advisory_lock(%s, %s)", CAUGHT_UP_LOCK)
+        bus.publish(INDEX_TOPIC)
+        log.info("the index matches the files", seconds=round(time.monotonic() - began, 2))
+
+        scanned_at, scan_seconds = time.monotonic(), 0.0
+        while not stop.is_set():
+            interval = settings.rescan_seconds
+            if watcher.failure or indexer.awaits_vault:
+                interval = min(interval, max(POLL_SECONDS, scan_seconds / MAX_POLLING_SHARE))
+            hinted = hints.take(min(CHECK_SECONDS, max(0, scanned_at + interval - time.monotonic())))
+            with _collector_paused():
+                if ticket := store.pending_reindex(db):
+                    indexer.rescan(reindex=ticket)
+                elif hinted:
+                    indexer.follow(hinted)
+                if (began := time.monotonic()) >= scanned_at + interval:
+                    indexer.rescan(audit=True)
+                    scanned_at = time.monotonic()
+                    scan_seconds = scanned_at - began
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A large pass makes objects by the million and no cycles, and collecting as it goes nearly doubles its time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
