@@ -1,0 +1,111 @@
+"""A note as the reader shows it: text fresh from the disk, and links from the index."""
+
+import errno
+from collections.abc import Collection
+from pathlib import Path
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from armillary.domain.vault.decoding import decode, read_bytes, unreadable
+from armillary.domain.vault.flavour import Flavour
+from armillary.domain.vault.frontmatter import Document
+from armillary.domain.vault.lookup import (
+    find_node,
+    find_note,
+    mentions_of,
+    note_links,
+    resolve_targets,
+    vault_flavour,
+)
+from armillary.domain.vault.markdown import Target
+from armillary.domain.vault.models import LinkRow, NoteRow
+from armillary.domain.vault.parsing import split_note
+from armillary.domain.vault.render.library import Found, Library, Page
+from armillary.domain.vault.render.notes import render_note, render_properties, render_source
+from armillary.domain.vault.schemas import Mentions, Note, Property
+from armillary.infra.errors import NotFoundError
+
+GONE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL)
+"""What opening a file gives when it was removed, or replaced by a link or a folder."""
+
+
+def read_note(db: Session, vault: Path, id_or_path: str) -> Note:
+    row = find_note(db, id_or_path)
+    if row is None:
+        raise NotFoundError(f"No note has the id or path {id_or_path!r}.")
+    library = open_library(db, vault)
+    warnings = list(row.warnings)
+    try:
+        document = read_document(vault, row, library.flavour)
+    except OSError as error:
+        if error.errno in GONE:
+            raise NotFoundError(f"{row.path} is no longer in the vault.") from None
+        document = Document("", warning=unreadable(error))
+    if document.warning and document.warning not in warnings:
+        warnings.append(document.warning)
+
+    html = render_note(Page(row.path, row.title, document.body), library)
+    if document.warning and document.block and not document.properties:
+        html = render_source(document.block, "yaml") + html
+    properties = render_properties(row.path, document.properties, library)
+    links = note_links(db, row)
+    return Note(
+        id=row.id,
+        path=row.path,
+        title=row.title,
+        folder=row.folder,
+        type=row.type,
+        frontmatter=document.properties,
+        properties=[Property(name=name, html=values) for name, values in properties.items()],
+        markdown=document.body,
+        html=html,
+        tags=row.tags,
+        links=links.links,
+        backlinks=links.backlinks,
+        unresolved=links.unresolved,
+        warnings=warnings,
+    )
+
+
+def read_mentions(db: Session, id_or_path: str, limit: int, offset: int) -> Mentions:
+    note = find_note(db, id_or_path)
+    mentions = mentions_of(db, note.id if note else id_or_path, limit, offset)
+    if not (note or mentions.total or find_node(db, id_or_path)):
+        raise NotFoundError(f"Nothing on the graph has the id or path {id_or_path!r}.")
+    return mentions
+
+
+def read_document(vault: Path, row: NoteRow, flavour: Flavour) -> Document:
+    """Raises OSError."""
+    return split_note(decode(read_bytes(vault, row.disk_path)).text, flavour)
+
+
+def open_library(db: Session, vault: Path) -> Library:
+    """The whole vault, as its owner may see it."""
+    flavour = vault_flavour(db)
+
+    def resolve(source: str, targets: Collection[Target]) -> dict[Target, Found]:
+        found = {
+            target: Found("note" if file.id is not None else "attachment", file.path)
+            for target, file in resolve_targets(db, source, targets, flavour).items()
+        }
+        if missed := [target for target in targets if target not in found and target.form != "block"]:
+            ghosts = _ghost_ids(db, source)
+            found |= {target: Found("ghost", ghosts.get(target.text, target.text)) for target in missed}
+        return found
+
+    def read(path: str) -> Page | None:
+        row = find_note(db, path)
+        try:
+            return Page(row.path, row.title, read_document(vault, row, flavour).body) if row else None
+        except OSError:
+            return None
+
+    return Library(flavour, resolve, read)
+
+
+def _ghost_ids(db: Session, source: str) -> dict[str, str]:
+    """Several spellings may share one ghost, so its id is not always the link's text."""
+    missed = select(LinkRow.text, LinkRow.node).where(LinkRow.source == source, LinkRow.target.is_(None))
+    return {text: node for text, node in db.execute(missed) if node}
