@@ -9,7 +9,7 @@ const edgeKey = (edge: GraphEdge) => pairKey(edge.source, edge.target);
 export function applyVaultChange(graph: Graph, { revision, delta }: VaultChange): Graph | null {
   if (revision <= graph.revision) return graph;
   if (delta === null || delta.base > graph.revision) return null;
-  const removedEdges = delta.removedEdges.map(([source = "", target = ""]) => pairKey(source, target));
+  const removedEdges = delta.removedEdges.map(([source, target]) => pairKey(source, target));
   return {
     ...graph,
     revision,

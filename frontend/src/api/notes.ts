@@ -10,21 +10,21 @@ export function refreshNotes(): void {
   refresh(queryClient, { queryKey: [NOTES] });
 }
 
-/** `ref` is a path or an id. */
-export function useNote(ref: string) {
+/** `name` is a path or an id. */
+export function useNote(name: string) {
   return useQuery({
-    queryKey: [NOTES, "note", ref],
-    queryFn: ({ signal }) => body(api.GET("/api/note/{ref}", { params: { path: { ref } }, signal })),
+    queryKey: [NOTES, "note", name],
+    queryFn: ({ signal }) => body(api.GET("/api/note/{name}", { params: { path: { name } }, signal })),
   });
 }
 
-export function useMentions(ref: string) {
+export function useMentions(name: string) {
   return useInfiniteQuery({
-    queryKey: [NOTES, "mentions", ref],
+    queryKey: [NOTES, "mentions", name],
     queryFn: ({ pageParam: offset, signal }) =>
       body(
-        api.GET("/api/mentions/{ref}", {
-          params: { path: { ref }, query: { limit: MENTIONS_PER_PAGE, offset } },
+        api.GET("/api/mentions/{name}", {
+          params: { path: { name }, query: { limit: MENTIONS_PER_PAGE, offset } },
           signal,
         }),
       ),

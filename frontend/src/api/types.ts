@@ -5,8 +5,6 @@ type Schemas = components["schemas"];
 export type GraphNode = Schemas["Node"];
 export type GraphEdge = Schemas["Edge"];
 export type Graph = Schemas["Graph"];
-export type GraphDelta = Schemas["GraphDelta"];
-export type VaultChange = Schemas["VaultChange"];
 export type Note = Schemas["Note"];
 export type Mention = Schemas["Mention"];
 export type Inbox = Schemas["Inbox"];
@@ -16,4 +14,22 @@ export type Session = Schemas["Session"];
 export type SessionState = Session["state"];
 export type Subagent = Schemas["Subagent"];
 export type Board = Schemas["Board"];
-export type BoardChange = Schemas["BoardChange"];
+
+// The OpenAPI document does not describe events. These follow the server's schemas of the same names.
+
+export interface GraphDelta extends Pick<Graph, "nodes" | "edges"> {
+  base: number;
+  removedNodes: string[];
+  removedEdges: [string, string][];
+  warnings: string[] | null;
+}
+
+export interface VaultChange {
+  files: string[];
+  revision: number;
+  delta: GraphDelta | null;
+}
+
+export interface BoardChange extends Board {
+  removed: string[];
+}

@@ -1,6 +1,6 @@
 import "./reader.css";
 import { X } from "lucide-react";
-import { type RefObject, useEffect, useLayoutEffect, useMemo, useRef } from "react";
+import { type RefObject, useEffect, useMemo, useRef } from "react";
 import { ApiError } from "../api/client";
 import { findNode, useGraph } from "../api/graph";
 import { useNote } from "../api/notes";
@@ -9,7 +9,7 @@ import { Loaded } from "../components/Loaded";
 import { Loading } from "../components/States";
 import { NodeGlyph } from "../design/NodeGlyph";
 import { useGroupColor } from "../design/useGroupColor";
-import { href, navigate, parseRoute, useRoute } from "../routing";
+import { parseRoute } from "../routing";
 import { markAnchor, showAnchor } from "./anchors";
 import { MissingNote } from "./MissingNote";
 import { NodeView } from "./NodeView";
@@ -30,7 +30,7 @@ export function Reader({ target, anchor = null, onClose }: ReaderProps) {
   const color = useGroupColor();
   const frame = useRef<HTMLElement>(null);
   const scroller = useRef<HTMLDivElement>(null);
-  useLinksInView(frame, scroller, target);
+  useFollowedLinks(frame, scroller, target);
 
   let content = <NoteAt target={node?.path ?? target} anchor={anchor} scroller={scroller} />;
   if (node?.path === null) content = <NodeView node={node} />;
@@ -81,36 +81,24 @@ function NoteAt(props: { target: string; anchor: string | null; scroller: RefObj
   );
 }
 
-/** Follows links to other notes without losing the graph's layout and filter, or the keyboard's place. */
-function useLinksInView(
+/** Does for the note's links what a change of address alone would not. */
+function useFollowedLinks(
   frame: RefObject<HTMLElement | null>,
   scroller: RefObject<HTMLElement | null>,
   target: string,
 ) {
-  const route = useRoute();
-  const followed = useRef(false);
-
   useEffect(() => {
+    const listening = new AbortController();
     function follow(event: MouseEvent) {
       const link = (event.target as Element).closest('a[href^="#/"]')?.getAttribute("href");
-      if (!link || event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey)
-        return;
+      if (!link || event.metaKey || event.ctrlKey || event.shiftKey || scroller.current === null) return;
       const to = parseRoute(link);
-      if (to.panel !== route.panel) return;
-      event.preventDefault();
-      followed.current = true;
-      navigate(href(to.panel, to.target, { ...route.params, at: null, ...to.params }));
-      // The address does not change on a second click.
-      if (to.target === route.target && scroller.current) showAnchor(scroller.current, to.params.at ?? null);
+      // A second click on a link within the note does not change the address.
+      if (to.target === target) showAnchor(scroller.current, to.params.at ?? null);
+      // The next note replaces the link, which would drop the keyboard at the top of the page.
+      else frame.current?.focus({ preventScroll: true });
     }
-    const element = frame.current;
-    element?.addEventListener("click", follow);
-    return () => element?.removeEventListener("click", follow);
-  }, [frame, scroller, route]);
-
-  // A new target replaces the link that held the focus.
-  useLayoutEffect(() => {
-    if (followed.current) scroller.current?.focus({ preventScroll: true });
-    followed.current = false;
-  }, [target]);
+    frame.current?.addEventListener("click", follow, { signal: listening.signal });
+    return () => listening.abort();
+  }, [frame, scroller, target]);
 }

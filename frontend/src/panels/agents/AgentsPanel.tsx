@@ -56,10 +56,7 @@ function NoneOfKind({ anyAtAll, system }: { anyAtAll: boolean; system: boolean }
   if (!anyAtAll && !system) return <NoSessions />;
   return (
     <Empty title={system ? "No system sessions" : "No work yet"}>
-      <p>
-        A session is kept under System while it has only started up or done housekeeping. Give it a prompt,
-        and it moves to Work.
-      </p>
+      <p>System holds the sessions that ended without a prompt or a tool call. All others show under Work.</p>
     </Empty>
   );
 }

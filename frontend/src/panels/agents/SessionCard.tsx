@@ -30,7 +30,7 @@ export const SessionCard = memo(function SessionCard({ session }: { session: Ses
         </span>
       </p>
       {prompt && <p className="session-prompt">{prompt}</p>}
-      {activity && (
+      {activity && state !== "ended" && (
         <p className="session-activity" title={activity}>
           <span>{activity}</span>
         </p>

@@ -54,6 +54,7 @@ function Captures({ inbox }: { inbox: Inbox }) {
         {(shown) => (
           <ol className="captures" aria-label="Captures">
             {shown.map((capture, place) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: captures have no id, and two may read the same
               <li key={place}>
                 <Prose html={capture.html} />
               </li>
