@@ -29,7 +29,7 @@ class Child:
     command: list[str]
     env: dict[str, str] | None = None
     log: Path | None = None
-    """Where its output goes, if not to ours."""
+    """Where its output goes. Without one, its log (stderr) joins ours."""
     stop_signal: signal.Signals = signal.SIGTERM
     process: subprocess.Popen[bytes] | None = field(default=None, init=False)
     started_at: float = field(default=0, init=False)
@@ -96,7 +96,7 @@ class Supervisor:
                 env=child.env,
                 cwd=self._record.parent,
                 stdin=subprocess.DEVNULL,
-                stdout=output,
+                stdout=output or subprocess.DEVNULL,
                 stderr=output,
                 start_new_session=True,
                 preexec_fn=_die_with_parent(child.stop_signal),

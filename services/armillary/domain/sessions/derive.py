@@ -5,7 +5,7 @@ session, so the result never depends on how its events came.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import structlog
 from pydantic import TypeAdapter
@@ -18,7 +18,7 @@ from armillary.domain.sessions.fold.advance import advance
 from armillary.domain.sessions.fold.order import Position, Stamp
 from armillary.domain.sessions.fold.state import VERSION, Fold, SessionState
 from armillary.domain.sessions.models import EventRow
-from armillary.domain.sessions.signals import Reading
+from armillary.domain.sessions.signals import Reading, Repo
 
 log = structlog.get_logger()
 STATE = TypeAdapter(SessionState)
@@ -58,13 +58,14 @@ def stamp_of(row_id: int, event_id: str, boot: str, tick: int, wall: int) -> Sta
     return Stamp(boot, tick, wall, event_id if boot else f"{row_id:019}")
 
 
-def read_event(source: str, payload: Payload) -> Reading:
+def read_event(source: str, payload: Payload, repo: Repo | None) -> Reading:
     """An event that its dialect fails on still shows that the session is alive, and a rebuild reads it again."""
     try:
-        return dialect_for(source, payload).read(payload)
+        reading = dialect_for(source, payload).read(payload)
     except Exception:
         log.exception("an event could not be read", source=source)
         return Reading()
+    return replace(reading, repo=repo) if repo else reading
 
 
 def _fold(session: int, state: SessionState, position: Position, steps: list[Step], *, replayed: bool) -> Derived:
@@ -80,10 +81,13 @@ def _fold(session: int, state: SessionState, position: Position, steps: list[Ste
 
 def _stored_steps(db: Session, session: int, source: str) -> Iterable[Step]:
     columns = (EventRow.id, EventRow.event_id, EventRow.boot, EventRow.tick, EventRow.wall, EventRow.at)
-    query = select(*columns, EventRow.payload).where(EventRow.session_id == session)
+    query = select(*columns, EventRow.repo_root, EventRow.repo_remote, EventRow.payload).where(
+        EventRow.session_id == session
+    )
     for row in db.execute(query.execution_options(yield_per=500)):
         stamp = stamp_of(row.id, row.event_id, row.boot, row.tick, row.wall)
-        yield Step(stamp, row.at, read_event(source, row.payload))
+        repo = Repo(row.repo_root, row.repo_remote) if row.repo_root else None
+        yield Step(stamp, row.at, read_event(source, row.payload, repo))
 
 
 def replay(db: Session, session: int, source: str) -> Derived:

@@ -9,6 +9,7 @@ from typing import Any
 
 from armillary.domain.sessions.dialects import dialect_for
 from armillary.domain.sessions.dialects.fields import Payload, identifier
+from armillary.domain.sessions.signals import Repo
 from armillary.infra.errors import InvalidInputError
 from armillary_companion.scrubbing import scrub
 
@@ -30,6 +31,7 @@ class Event:
     wall: int
     at: int
     payload: Payload
+    repo: Repo | None = None
 
 
 def check_source(source: str) -> str:

@@ -56,6 +56,8 @@ class EventRow(Base):
     at: Mapped[Big]
     """`wall`, corrected for the host's clock."""
     received_at: Mapped[datetime] = mapped_column(server_default=func.now())
+    repo_root: Mapped[str | None]
+    repo_remote: Mapped[str | None]
     payload: Mapped[dict[str, Any]] = mapped_column(JSONB)
 
 

@@ -151,11 +151,20 @@ Signal = (
 
 
 @dataclass(frozen=True)
+class Repo:
+    """The git checkout that an event's folder lies in, as the companion found it."""
+
+    root: str
+    remote: str | None = None
+
+
+@dataclass(frozen=True)
 class Reading:
     """One event, understood. With no signals it only shows that the session is alive."""
 
     signals: tuple[Signal, ...] = ()
     cwd: str | None = None
+    repo: Repo | None = None
     model: str | None = None
     agent_id: str | None = None
     agent_type: str | None = None

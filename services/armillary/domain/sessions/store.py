@@ -15,10 +15,10 @@ from armillary.infra.db import Lock
 
 _LOCK_HOSTS = text("SELECT pg_advisory_xact_lock(:kind, host) FROM unnest(CAST(:hosts AS integer[])) AS host")
 _INSERT = text("""
-    INSERT INTO events (host_id, event_id, session_id, boot, tick, wall, at, payload)
+    INSERT INTO events (host_id, event_id, session_id, boot, tick, wall, at, repo_root, repo_remote, payload)
     SELECT * FROM jsonb_to_recordset(:rows)
         AS e(host_id integer, event_id text, session_id bigint, boot text, tick bigint, wall bigint, at bigint,
-             payload jsonb)
+             repo_root text, repo_remote text, payload jsonb)
     ON CONFLICT (host_id, event_id) DO NOTHING
     RETURNING id, host_id, event_id
 """)
@@ -48,6 +48,8 @@ def store_events(db: Session, events: Sequence[Event]) -> None:
             "tick": event.tick,
             "wall": event.wall,
             "at": event.at,
+            "repo_root": event.repo and event.repo.root,
+            "repo_remote": event.repo and event.repo.remote,
             "payload": event.payload,
         }
         for event in unique.values()
@@ -56,5 +58,5 @@ def store_events(db: Session, events: Sequence[Event]) -> None:
     for row_id, host_id, event_id in db.execute(_INSERT, {"rows": json.dumps(rows, ensure_ascii=False)}).all():
         event = unique[host_id, event_id]
         stamp = stamp_of(row_id, event_id, event.boot, event.tick, event.wall)
-        steps[sessions[_key(event)]].append(Step(stamp, event.at, read_event(event.source, event.payload)))
+        steps[sessions[_key(event)]].append(Step(stamp, event.at, read_event(event.source, event.payload, event.repo)))
     save(db, [derive(db, session, new) for session, new in steps.items()])

@@ -14,7 +14,8 @@ def advance(fold: Fold, reading: s.Reading, at: int) -> None:
     # The order of events is exact and their clock is not, so time is never let run backwards.
     fold.at = state.last_seen = max(at, state.last_seen)
     state.started_at = state.started_at or fold.at
-    state.cwd = state.cwd or reading.cwd
+    if state.cwd is None:
+        state.cwd, state.repo = reading.cwd, reading.repo
     if reading.model and not reading.agent_id:
         state.model = reading.model
     for signal in reading.signals:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from armillary.domain.sessions.signals import Outcome, Spawn, Tool
+from armillary.domain.sessions.signals import Outcome, Repo, Spawn, Tool
 
 VERSION = 1
 """Raise this when a change to a dialect or to the fold should derive stored sessions again."""
@@ -97,6 +97,7 @@ class SessionState:
     last_seen: int = 0
     ended_at: int | None = None
     cwd: str | None = None
+    repo: Repo | None = None
     model: str | None = None
     turn: Literal["none", "open", "done", "interrupted", "failed"] = "none"
     failure: str | None = None

@@ -48,6 +48,8 @@ def upgrade() -> None:
             wall bigint NOT NULL,
             at bigint NOT NULL,
             received_at timestamptz NOT NULL DEFAULT now(),
+            repo_root text,
+            repo_remote text,
             payload jsonb NOT NULL,
             UNIQUE (host_id, event_id)
         );

@@ -1,0 +1,39 @@
+import importlib
+import pkgutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+from sqlalchemy import text
+
+import armillary.domain
+from armillary.infra.db import Base, engine, transaction
+from armillary.infra.errors import ConflictError
+from armillary.infra.migrate import migrate
+from armillary.infra.readiness import latest_revision
+
+
+def test_the_migrations_build_what_the_models_describe(database):
+    for module in pkgutil.walk_packages(armillary.domain.__path__, "armillary.domain."):
+        if module.name.endswith(".models"):
+            importlib.import_module(module.name)
+    with engine().connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+
+
+def test_two_migrations_at_once_take_turns(database):
+    with transaction() as db:
+        db.execute(text("DROP SCHEMA public CASCADE; CREATE SCHEMA public"))
+    with ThreadPoolExecutor(2) as pool:
+        for done in [pool.submit(migrate) for _ in range(2)]:
+            done.result()
+    with transaction() as db:
+        assert db.scalar(text("SELECT version_num FROM alembic_version")) == latest_revision()
+
+
+def test_a_database_from_a_later_release_is_refused(database):
+    with transaction() as db:
+        db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(ConflictError, match="newer than this program"):
+        migrate()

@@ -1,0 +1,22 @@
+import asyncio
+from dataclasses import replace
+
+from armillary.domain.hosts.models import DIRECT
+from armillary.domain.sessions.board import board
+from armillary.domain.sessions.events import posted_event
+from armillary.infra.db import transaction
+from armillary.ingest.writer import Writer
+
+
+def test_an_event_that_cannot_be_stored_does_not_fail_those_committed_with_it(database):
+    good = [posted_event(DIRECT, "ci", b'{"event": "Stop", "sessionId": "%d"}' % n) for n in range(2)]
+    of_no_host = replace(good[0], host_id=999)
+
+    async def store_together():
+        async with Writer().running() as writer:
+            jobs = [writer.store([event]) for event in (good[0], of_no_host, good[1])]
+            return await asyncio.gather(*jobs, return_exceptions=True)
+
+    assert [outcome is None for outcome in asyncio.run(store_together())] == [True, False, True]
+    with transaction() as db:
+        assert len(board(db).sessions) == 2
