@@ -69,7 +69,8 @@ def texts(value: JsonValue) -> list[str]:
     if value is None:
         return []
     items = value if isinstance(value, list) else [value]
-    found = (str(item).strip() for item in items if isinstance(item, str | int | float))
+    scalars = (item for item in items if isinstance(item, str | int | float))
+    found = (item.strip() if isinstance(item, str) else str(item).lower() for item in scalars)
     return [text for text in found if text]
 
 

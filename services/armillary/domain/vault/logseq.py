@@ -80,7 +80,8 @@ def outline_as_markdown(body: str) -> str:
         indent = len(line[: len(line) - len(text)].expandtabs(4))
         bullet = text.startswith("- ") or text == "-"
         # A fence left open ends with its block.
-        if fence and not (bullet and open_blocks and indent <= open_blocks[-1]):
+        leaves_block = open_blocks and ((bullet and indent <= open_blocks[-1]) or (text and not indent))
+        if fence and (text.startswith(fence) or not leaves_block):
             own = max(0, indent - (open_blocks[-1] + 2 if open_blocks else 0))
             fence = "" if text.startswith(fence) else fence
             lines.append("  " * len(open_blocks) + " " * (own if fence else 0) + text)

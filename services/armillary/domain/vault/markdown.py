@@ -10,7 +10,7 @@ import pyromark
 
 from armillary.domain.vault.decoding import fold, nfc
 from armillary.domain.vault.flavour import Flavour
-from armillary.domain.vault.logseq import outline_as_markdown
+from armillary.domain.vault.logseq import BLOCK_REFERENCE, outline_as_markdown
 
 OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -74,6 +74,13 @@ def markdown_destination(url: str) -> Destination | None:
     return _destination(unquote(name).replace("\0", ""), unquote(subpath).replace("\0", ""), "markdown")
 
 
+def _labelled_reference(url: str) -> Destination | None:
+    """Logseq labels a link as `[label]([[page]])` or `[label](((uuid)))`."""
+    if block := BLOCK_REFERENCE.fullmatch(url):
+        return Destination(Target(block[1].lower(), "block"), f"^{block[1].lower()}")
+    return wiki_destination(url[2:-2]) if url.startswith("[[") and url.endswith("]]") else None
+
+
 def _destination(name: str, subpath: str, form: LinkForm) -> Destination | None:
     name, subpath = nfc(name.strip()), subpath.strip()
     if not (name or subpath) or "\n" in name or len(name.encode()) > MAX_PATH_BYTES:
@@ -97,7 +104,7 @@ class Source:
         # A blank line, or one that looks like a list item, would end a block of maths.
         if "$$\n" in text:
             text = _FENCE_OR_MATHS.sub(_mask_maths, text)
-        self.text = text
+        self.text, self._logseq = text, flavour.logseq
         self.data = text.encode()
         """What the ranges of events count in."""
 
@@ -108,6 +115,8 @@ class Source:
     def destination(self, link: dict[str, Any], span: dict[str, int]) -> Destination | None:
         """Where a `Link` or `Image` event leads. None for a web address, or for brackets that are no link."""
         if not is_wikilink(link):
+            if self._logseq and (labelled := _labelled_reference(unmask(link["dest_url"]))):
+                return labelled
             return None if link["link_type"] == "Email" else markdown_destination(unmask(link["dest_url"]))
         if self.data.find(b"\n", span["start"], span["end"]) >= 0:
             return None

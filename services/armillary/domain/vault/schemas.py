@@ -121,3 +121,9 @@ class IndexStatus(ApiModel):
     done: int = Field(description="Files read so far in the pass under way.")
     total: int = Field(description="Files that the pass under way has to read.")
     watching: Literal["events", "polling"]
+
+
+class ChangedFiles(ApiModel):
+    """The `vault` event of `/events`."""
+
+    files: list[str]

@@ -34,7 +34,9 @@ def _until_punctuation(name: str) -> str:
 
 
 def property_tags(value: JsonValue) -> list[str]:
-    """The names in a `tags` property: a list or one string, with or without `#`."""
+    """The names in a `tags` property: a list, or one string cut at commas and spaces, with or without `#`."""
+    if isinstance(value, str) and "[[" not in value:
+        value = list(value.split())
     parts = (part.strip().lstrip("#") for text in texts(value) for part in _SEPARATOR.split(text))
     names = (part.removeprefix("[[").removesuffix("]]").strip() for part in parts)
     return [name for name in names if 0 < len(name) <= MAX_TAG_LENGTH]
