@@ -61,5 +61,6 @@ function useLook() {
     document.fonts.addEventListener("loadingdone", loaded);
     return () => document.fonts.removeEventListener("loadingdone", loaded);
   }, []);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new look is what discards the drawn text
   return useMemo(() => readLook(theme, groupColor), [theme, groupColor, fonts]);
 }

@@ -5,7 +5,7 @@ import { NodeGlyph } from "../../../design/NodeGlyph";
 import { useGroupColor } from "../../../design/useGroupColor";
 import { type Orbit, orderGroups } from "../layout/rings";
 import { groupName } from "../model/groups";
-import type { Scene } from "../model/scene";
+import type { Body, Scene } from "../model/scene";
 
 interface LegendProps {
   scene: Scene;
@@ -21,7 +21,9 @@ export function Legend({ scene, orbits = [], hidden, onHide, reading }: LegendPr
   const color = useGroupColor();
   const [chosen, setChosen] = useState<boolean | null>(null);
   const open = chosen ?? (!reading && matchMedia("(min-aspect-ratio: 7/5) and (min-width: 1000px)").matches);
-  const groups = orderGroups(scene.groups, orbits);
+  const coreAlone = ([, members]: [string, readonly Body[]]) =>
+    Number(members.every((body) => body === scene.core));
+  const groups = orderGroups(scene.groups, orbits).sort((a, b) => coreAlone(b) - coreAlone(a));
   const names = groups.map(([group]) => group);
   const off = names.filter((group) => hidden.has(group));
   const notes = scene.bodies.filter((body) => body.node.path).length;

@@ -81,12 +81,13 @@ function placeAnchors(anchors: Body[], core: Body | null, former: Bearings, foun
     for (const anchor of newcomers) found.set(anchor, widestGap([...found.values()]));
     return;
   }
-  // Half of the dial is shared out evenly, and half by how many bodies will follow each anchor.
+  // A small vault shares the dial out evenly. In a large one, an anchor with more followers needs more of it.
   const followers = countFollowers(anchors, core);
   const total = [...followers.values()].reduce((sum, count) => sum + count, 0);
+  const byFollowers = Math.min(0.7, total / 600);
   let start = 0;
   for (const [anchor, count] of followers) {
-    const fan = (TAU / 2) * (1 / anchors.length + count / total);
+    const fan = TAU * ((1 - byFollowers) / anchors.length + (byFollowers * count) / total);
     found.set(anchor, { angle: start + fan / 2, fan, reason: ANCHOR });
     start += fan;
   }

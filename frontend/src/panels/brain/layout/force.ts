@@ -5,6 +5,7 @@ import { atBearing, type Point, TAU } from "../view/geometry";
 export interface ForceNode extends Point {
   id: string;
   size: number;
+  core: boolean;
   /** Already has its place from an earlier run, and stays there. */
   settled: boolean;
 }
@@ -53,10 +54,12 @@ function* arrange(particles: Particle[], springs: Spring[]): Generator<void> {
   const large = particles.length > 2000;
   const ticks = large ? 90 : 260;
   // A small graph has the screen to spare, and needs it for labels.
-  const room = particles.length < 150 ? 1.8 : 1;
-  const gravity = (particle: Particle) => (particle.neighbours.length > 0 ? 0.055 : 0.085);
+  const room = particles.length < 25 ? 2.8 : particles.length < 150 ? 1.8 : 1;
+  // Stray pairs would otherwise drift far out, and shrink everything else to fit them in.
+  const pull = particles.length > 500 ? 0.11 : 0.06;
+  const gravity = ({ core }: Particle) => (core ? 6 * pull : pull);
   const charge = forceManyBody<Particle>().strength(
-    (particle) => (particle.neighbours.length > 0 ? -70 : -40) * room ** 2,
+    (particle) => (particle.neighbours.length > 0 ? -70 : -25) * room ** 2,
   );
   const simulation = forceSimulation(particles)
     .stop()

@@ -23,7 +23,14 @@ export function planForce(
   const nodes = bodies.map(({ id, size, neighbours }) => {
     const known = memory.places.get(id);
     const { x, y } = known ?? seeds.get(id) ?? { x: 0, y: 0 };
-    return { id, size, x, y, settled: Boolean(known) && !(memory.alone.has(id) && neighbours.length > 0) };
+    return {
+      id,
+      size,
+      x,
+      y,
+      core: id === scene.core?.id,
+      settled: Boolean(known) && !(memory.alone.has(id) && neighbours.length > 0),
+    };
   });
   const newcomers = nodes.filter((node) => !node.settled).length;
   if (newcomers === 0) return null;

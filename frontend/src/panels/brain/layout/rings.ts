@@ -44,10 +44,10 @@ export function layOutRings(scene: Scene, former?: Rings): Rings {
     .filter(([, members]) => members.length > 0);
 
   const extent = Math.max(400, 13 * Math.sqrt(plannedFor));
-  const gap = Math.max(26, (extent * (plannedFor > 400 ? 0.6 : 0.85)) / Math.max(2.5, groups.length + 0.5));
+  const gap = Math.max(26, (extent * 0.85) / Math.max(2.5, groups.length + 0.5));
   const places = new Map<string, Point>(scene.core ? [[scene.core.id, { x: 0, y: 0 }]] : []);
   const orbits: Orbit[] = [];
-  let inner = Math.max(gap * 1.5, extent * 0.24);
+  let inner = Math.max(gap * 1.5, extent * 0.28);
   for (const [group, members] of groups) {
     const lanes = countLanes(
       members.length,
@@ -59,7 +59,7 @@ export function layOutRings(scene: Scene, former?: Rings): Rings {
     orbits.push(orbit);
     inner = orbit.outer + gap;
   }
-  const rim = (orbits.at(-1)?.outer ?? inner) + Math.min(Math.max(gap, extent * 0.1), extent * 0.16);
+  const rim = (orbits.at(-1)?.outer ?? inner) + Math.min(Math.max(gap, extent * 0.08), extent * 0.14);
   return { places, orbits, rim, bearings, plannedFor };
 }
 
@@ -97,7 +97,7 @@ function fillOrbit(orbit: Orbit, members: Body[], bearings: Bearings, places: Ma
   lanes.forEach((lane, index) => {
     const radius = orbit.inner + index * SPACING;
     const even = TAU / lane.length;
-    const roomy = orbit.lanes === 1 ? Math.min(0.42, 0.75 * even) : 0.72 * even;
+    const roomy = orbit.lanes === 1 ? Math.min(0.7, 0.8 * even) : 0.72 * even;
     lane.sort((a, b) => a.angle - b.angle || compareIds(a, b));
     const angles = spreadAngles(
       lane.map(({ angle }) => angle),

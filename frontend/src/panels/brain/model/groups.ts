@@ -13,7 +13,7 @@ const NAMES = new Map([
   ["unresolved", "Unwritten"],
 ]);
 
-/** What the legend and the dial call a group. A vault's own names are shown as they are written. */
+/** What the legend and the dial call a group.  */
 export function groupName(group: string): string {
-  return NAMES.get(group) ?? group;
+  return NAMES.get(group) ?? group.replace(/^\p{Ll}(?!\p{Lu})/u, (letter) => letter.toUpperCase());
 }

@@ -11,15 +11,21 @@ import {
 } from "../view/labels";
 import { Occupancy } from "../view/occupancy";
 import { CORE_REACH } from "./bodies";
+import { numeralBoxes } from "./dial";
 import { type Frame, type Pen, radiusOf } from "./frame";
 import { drawGlyphs, placeOrbitNames } from "./orbitNames";
-import { HALO, type Line, type TextStyle, Typesetter } from "./Typesetter";
+import { BLEED, type Line, type TextStyle, Typesetter } from "./Typesetter";
 
 type Label = PlacedLabel<{ body: Body; line: Line }>;
 
 /** Labels may cover bodies smaller than this radius, if they must. */
 const SPECK = 3.2;
 const PIXELS_PER_LABEL = 9000;
+/** The margin and strength of each pass that clears the ground under a label. */
+const CLEARING = [
+  [3, 0.45],
+  [0.5, 0.75],
+] as const;
 
 /** All the text on the sky: orbit names, then as many titles as fit, the most important first. */
 export class Lettering {
@@ -89,6 +95,7 @@ function makeRoom(frame: Frame, bodies: readonly Body[]): LabelRoom {
   const taken = new Occupancy(frame.width, frame.height);
   const specks = new Occupancy(frame.width, frame.height);
   for (const cover of frame.covers) taken.take(grow(cover, 4));
+  for (const numeral of numeralBoxes(frame.subject, frame)) taken.take(numeral);
   // Among thousands there is no clear ground anyway, and only the most important need be kept in sight.
   const crowded = bodies.length > 1500;
   for (const body of crowded ? bodies.slice(0, 60) : bodies) {
@@ -97,11 +104,11 @@ function makeRoom(frame: Frame, bodies: readonly Body[]): LabelRoom {
     (large ? taken : specks).take(boxAround(toScreen(frame.camera, body), radius));
   }
   // Counted over the part of the screen that the graph fills, so that labels thin out with the zoom.
-  const side = frame.subject.rings.rim * 2 * frame.camera.zoom;
+  const side = frame.subject.reach * 2 * frame.camera.zoom;
   const fitting = Math.min(frame.width * frame.height, side * side) / PIXELS_PER_LABEL;
   const bold = Math.ceil(fitting * 0.36);
-  const limit = crowded ? bold : Math.ceil(fitting * (bodies.length > 300 ? 0.7 : 1.3));
-  return { taken, specks, bold, limit, margin: crowded ? 14 : bodies.length > 150 ? 6 : 3 };
+  const limit = crowded ? bold : Math.ceil(fitting * (bodies.length > 90 ? 0.62 : 1.3));
+  return { taken, specks, bold, limit, margin: crowded ? 14 : bodies.length > 90 ? 9 : 3 };
 }
 
 function* requests(
@@ -131,7 +138,9 @@ function* requests(
 function styleOf(body: Body, { subject, width, focus, camera }: Frame, near: boolean): TextStyle {
   const { look, scene } = subject;
   const small = width < 500;
-  const maxWidth = (small ? 112 : 168) * (camera.zoom > 1.7 || (near && body === focus) ? 1.6 : 1);
+  const maxWidth =
+    (small ? 112 : 168) *
+    (camera.zoom > 1.7 || scene.bodies.length < 25 || (near && body === focus) ? 1.6 : 1);
   if (body === scene.core) {
     return {
       font: `italic 500 ${small ? 13 : 16}px ${look.serif}`,
@@ -145,15 +154,33 @@ function styleOf(body: Body, { subject, width, focus, camera }: Frame, near: boo
     return { font: `550 ${size + 1}px ${look.sans}`, color: look.ink, height: size + 2, maxWidth };
   }
   const ghost = body.node.type === "unresolved";
-  const color = ghost ? look.inkFaint : near ? look.ink : look.inkSoft;
+  const color = ghost ? look.inkFaint : near || scene.bodies.length > 300 ? look.ink : look.inkSoft;
   return { font: `${ghost ? "italic " : ""}400 ${size}px ${look.sans}`, color, height: size + 1, maxWidth };
 }
 
 function drawLabels(pen: Pen, labels: readonly Label[], type: Typesetter, alpha: number): void {
   pen.save();
+  // Erasing what lies under a label, where painting over it would show against the page's gradient.
+  pen.globalCompositeOperation = "destination-out";
+  pen.fillStyle = "#000";
+  for (const [margin, strength] of CLEARING) {
+    pen.globalAlpha = alpha * strength;
+    for (const { box } of labels) {
+      pen.beginPath();
+      pen.roundRect(
+        box.left - margin - 1,
+        box.top - margin,
+        box.right - box.left + 2 * margin + 2,
+        box.bottom - box.top + 2 * margin,
+        4 + margin,
+      );
+      pen.fill();
+    }
+  }
+  pen.globalCompositeOperation = "source-over";
   pen.resetTransform();
   pen.globalAlpha = alpha;
-  const device = (position: number) => Math.round((position - HALO) * type.pixelRatio);
+  const device = (position: number) => Math.round((position - BLEED) * type.pixelRatio);
   for (const { subject, box } of labels)
     pen.drawImage(type.image(subject.line), device(box.left), device(box.top));
   pen.restore();

@@ -1,6 +1,6 @@
 import { shorten } from "../view/labels";
 import { penFor } from "./frame";
-import { type Look, withAlpha } from "./look";
+import type { Look } from "./look";
 
 export interface TextStyle {
   font: string;
@@ -16,11 +16,11 @@ export interface Line {
   image?: HTMLCanvasElement;
 }
 
-/** Space around a line's image for its halo. */
-export const HALO = 4;
+/** Space around a line's image for accents and overhangs. */
+export const BLEED = 4;
 const MAX_LINES = 3000;
 
-/** Measures and renders each label once, for one look and pixel ratio. Outlined text is slow to draw. */
+/** Measures and renders each label once, for one look and pixel ratio.  */
 export class Typesetter {
   private readonly ruler = penFor(document.createElement("canvas"));
   private readonly lines = new Map<string, Line>();
@@ -48,24 +48,14 @@ export class Typesetter {
     if (line.image) return line.image;
     const { font, color, height } = line.style;
     const canvas = document.createElement("canvas");
-    canvas.width = Math.ceil((line.width + 2 * HALO) * this.pixelRatio);
-    canvas.height = Math.ceil((height + 2 * HALO) * this.pixelRatio);
+    canvas.width = Math.ceil((line.width + 2 * BLEED) * this.pixelRatio);
+    canvas.height = Math.ceil((height + 2 * BLEED) * this.pixelRatio);
     const pen = penFor(canvas);
     pen.scale(this.pixelRatio, this.pixelRatio);
     pen.font = font;
     pen.textBaseline = "middle";
-    pen.lineJoin = "round";
-    const y = HALO + height / 2 + 0.5;
-    for (const [width, alpha] of [
-      [7, 0.35],
-      [3.5, 0.75],
-    ] as const) {
-      pen.lineWidth = width;
-      pen.strokeStyle = withAlpha(this.look.paper, alpha);
-      pen.strokeText(line.text, HALO, y);
-    }
     pen.fillStyle = color;
-    pen.fillText(line.text, HALO, y);
+    pen.fillText(line.text, BLEED, BLEED + height / 2 + 0.5);
     line.image = canvas;
     return canvas;
   }

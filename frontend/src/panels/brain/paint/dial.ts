@@ -1,9 +1,22 @@
 import { SPACING } from "../layout/rings";
-import { atBearing, contains, grow, TAU } from "../view/geometry";
+import { atBearing, type Box, boxAround, contains, grow, TAU } from "../view/geometry";
 import type { Pen, Subject, Viewport } from "./frame";
 
-/** Room outside the rim for its scale and numerals, in pixels. */
-export const RIM_MARGIN = 26;
+const NUMERAL_OFFSET = 19;
+/** A smaller dial, as on a phone, goes without numerals. */
+const NUMBERED_RIM = 240;
+
+const numeralStep = (rim: number) => (rim > 900 ? 10 : 30);
+
+/** Where the rim's numerals are on screen, for labels to avoid. */
+export function numeralBoxes({ rings, dial }: Subject, { camera }: Viewport): Box[] {
+  const rim = rings.rim * camera.zoom;
+  const count = dial > 0 && rim >= NUMBERED_RIM ? 360 / numeralStep(rim) : 0;
+  return Array.from({ length: count }, (_, i) => {
+    const { x, y } = atBearing((i * TAU) / count, rim + NUMERAL_OFFSET);
+    return boxAround({ x: camera.x + x, y: camera.y + y }, 9);
+  });
+}
 
 /** The instrument under the bodies: a ring or belt for each group, inside a graduated brass rim. */
 export function drawDial(pen: Pen, subject: Subject, view: Viewport): void {
@@ -25,7 +38,7 @@ export function drawDial(pen: Pen, subject: Subject, view: Viewport): void {
     const strength = (member && shown.has(member) ? 1 : 0.3) * (look.dark ? 1 : 1.3);
     pen.strokeStyle = look.groupColor(orbit.group);
     if (orbit.lanes === 1) {
-      circle(orbit.inner * zoom, 0.3 * strength);
+      circle(orbit.inner * zoom, 0.34 * strength);
       continue;
     }
     const inner = (orbit.inner - SPACING * 0.7) * zoom;
@@ -65,11 +78,11 @@ function drawScale(pen: Pen, rim: number, { look, dial, rings }: Subject, view: 
   pen.textBaseline = "middle";
   for (let degrees = 0; degrees < 360; degrees += step) {
     const bearing = (degrees * TAU) / 360;
-    const at = atBearing(bearing, rim + 19);
+    const at = atBearing(bearing, rim + NUMERAL_OFFSET);
     if (!contains(screen, x + at.x, y + at.y)) continue;
     const major = degrees % 10 === 0;
     ray(degrees, rim, rim + (major ? 9 : degrees % 5 === 0 ? 6 : 3.5), major ? 0.7 : 0.45);
-    if (degrees % (rim > 900 ? 10 : 30) !== 0) continue;
+    if (rim < NUMBERED_RIM || degrees % numeralStep(rim) !== 0) continue;
     pen.save();
     pen.translate(x + at.x, y + at.y);
     pen.rotate(at.y > 1 ? bearing + TAU / 2 : bearing);

@@ -1,7 +1,7 @@
 import type { Rings } from "../layout/rings";
 import type { Body, Scene } from "../model/scene";
 import { bodyScale, type Camera } from "../view/camera";
-import type { Box } from "../view/geometry";
+import { type Box, clamp } from "../view/geometry";
 import type { Look } from "./look";
 
 export type Pen = CanvasRenderingContext2D;
@@ -12,6 +12,8 @@ export interface Subject {
   rings: Rings;
   /** 1 in Rings, 0 in Force, and between them on the way. */
   dial: number;
+  /** How far from the centre the picture reaches, in world units. */
+  reach: number;
   /** The bodies of the groups that are not hidden, most important first. */
   shown: ReadonlySet<Body>;
   /** Bodies to pick out, such as a filter's matches, while the rest fade. */
@@ -51,9 +53,13 @@ export interface Overlay {
 }
 
 /** A body's radius on screen. */
-export function radiusOf(body: Body, { scene, lit }: Subject, zoom: number): number {
-  const least = body === scene.core ? 6.5 : lit?.has(body) && lit.size < 400 ? 2.8 : 0.6;
-  return Math.max(least, body.size * bodyScale(zoom));
+export function radiusOf(body: Body, { scene, lit, dial }: Subject, zoom: number): number {
+  const least = body === scene.core ? 6.5 : lit?.has(body) && lit.size < 400 ? 2.8 : 0;
+  // The force layout leaves more room between bodies, so from afar they can be drawn larger.
+  const boost = 1 + (1 - dial) * clamp(0.55 - zoom / 2, 0, 0.45);
+  // The fewer the bodies, the larger the smallest of them can afford to be.
+  const floor = clamp(480 / scene.bodies.length, 0.16, 9);
+  return Math.max(least, Math.sqrt(floor + (body.size * bodyScale(zoom) * boost) ** 2));
 }
 
 /** Empties a canvas, sizes it for the viewport and sets it to draw in CSS pixels. */

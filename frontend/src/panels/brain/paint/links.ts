@@ -44,12 +44,15 @@ export function drawLinks(pen: Pen, subject: Subject, view: Viewport): void {
 
   const cutoff = inkCutoff(lengths, INK_BUDGET);
   const ink = lengths.reduce((total, length) => total + Math.min(length, cutoff), 0);
-  const side = subject.rings.rim * 2 * zoom;
+  const side = subject.reach * 2 * zoom;
   const density = ink / Math.min(width * height, side * side);
   // Lines of one device pixel take a much faster path through the rasteriser.
   const fine = links.length > 600;
   const alpha =
-    clamp(0.062 / density ** 0.45, 0.045, 0.3) * (fine ? pixelRatio ** 0.8 : 1) * (look.dark ? 1 : 1.15);
+    clamp(0.05 / density ** 0.45, 0.05, 0.3) *
+    (1.7 - 0.7 * subject.dial) *
+    (fine ? pixelRatio ** 0.8 : 1) *
+    (look.dark ? 1 : 1.15);
   pen.lineWidth = fine ? 1 / pixelRatio : 0.9;
   let color = "";
   links.forEach(({ a, b }, i) => {

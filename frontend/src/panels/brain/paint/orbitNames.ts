@@ -1,12 +1,12 @@
-import { type Orbit, SPACING } from "../layout/rings";
+import { SPACING } from "../layout/rings";
 import { groupName } from "../model/groups";
 import { bodyScale } from "../view/camera";
 import { atBearing, type Box, boxAround, contains, type Point, TAU } from "../view/geometry";
 import { graphemes } from "../view/labels";
 import type { Occupancy } from "../view/occupancy";
 import type { Frame, Pen } from "./frame";
-import { withAlpha } from "./look";
-import { HALO, type Line, type Typesetter } from "./Typesetter";
+
+import type { Line, Typesetter } from "./Typesetter";
 
 /** One letter of a name that follows its orbit's curve. */
 export interface Glyph extends Point {
@@ -35,26 +35,24 @@ export function placeOrbitNames(frame: Frame, type: Typesetter, taken: Occupancy
     const letters = graphemes(groupName(orbit.group).toUpperCase());
     if (letters.length > MAX_LETTERS) letters.splice(MAX_LETTERS - 1, letters.length, "…");
     const lines = letters.map((letter) => type.line(letter, style));
-    const radius = nameRadius(orbit, frame, size);
+    const next = rings.orbits.find((other) => other.inner > orbit.outer)?.inner ?? rings.rim;
+    const gap = (next - orbit.outer) * zoom;
+    const clearance = orbit.lanes > 1 ? SPACING * 0.7 * zoom + 3 : 7 * bodyScale(zoom) + 4;
+    const radius = orbit.outer * zoom + Math.min(clearance + size / 2, gap / 2);
     // When the top is out of sight the name slides along to the part that is in view.
     const home = contains(screen, x, y - radius) ? 0 : Math.atan2(frame.width / 2 - x, y - frame.height / 2);
-    const tries = Math.min(70, (TAU * radius) / SLIDE);
+    // Where orbits lie closer than a line of text, names thin out instead of piling up around the dial.
+    const tries = gap < size * 1.6 ? 1 : Math.min(70, (TAU * radius) / SLIDE);
     for (let attempt = 0; attempt < tries; attempt++) {
       const bearing = home + ((attempt % 2 ? 1 : -1) * Math.ceil(attempt / 2) * SLIDE) / radius;
       const glyphs = alongArc(lines, frame.camera, radius, bearing, size);
       if (!glyphs.every(({ box }) => taken.isFree(box))) continue;
-      for (const glyph of glyphs) taken.take(boxAround(glyph, size * 0.7));
+      for (const glyph of glyphs) taken.take(boxAround(glyph, size * 0.45));
       placed.push(glyphs);
       break;
     }
   }
   return placed;
-}
-
-function nameRadius(orbit: Orbit, { camera: { zoom }, subject: { rings } }: Frame, size: number): number {
-  const next = rings.orbits.find((other) => other.inner > orbit.outer)?.inner ?? rings.rim;
-  const clearance = orbit.lanes > 1 ? SPACING * 0.7 * zoom + 3 : 7 * bodyScale(zoom) + 3;
-  return orbit.outer * zoom + Math.min(clearance + size / 2, ((next - orbit.outer) * zoom) / 2);
 }
 
 function alongArc(lines: Line[], centre: Point, radius: number, bearing: number, size: number): Glyph[] {
@@ -67,20 +65,21 @@ function alongArc(lines: Line[], centre: Point, radius: number, bearing: number,
     along += advance(line);
     const offset = atBearing(angle, radius);
     const at = { x: centre.x + offset.x, y: centre.y + offset.y };
-    return { ...at, line, turn: way > 0 ? angle : angle + TAU / 2, box: boxAround(at, size * 0.4) };
+    return { ...at, line, turn: way > 0 ? angle : angle + TAU / 2, box: boxAround(at, size * 0.35) };
   });
 }
 
-export function drawGlyphs(pen: Pen, glyphs: readonly Glyph[], { pixelRatio, subject }: Frame): void {
+export function drawGlyphs(pen: Pen, glyphs: readonly Glyph[], { pixelRatio }: Frame): void {
   pen.save();
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   pen.lineJoin = "round";
-  pen.lineWidth = HALO * 0.75;
-  pen.strokeStyle = withAlpha(subject.look.paper, 0.7);
+  pen.lineWidth = 6;
+  pen.strokeStyle = "#000000b0";
   pen.font = glyphs[0]?.line.style.font ?? pen.font;
-  // Every halo goes down first, or it would bite into the letter before.
+  // The ground is cleared around every letter first, or clearing it would bite into the letter before.
   for (const pass of ["strokeText", "fillText"] as const) {
+    pen.globalCompositeOperation = pass === "strokeText" ? "destination-out" : "source-over";
     for (const { x, y, turn, line } of glyphs) {
       const cos = Math.cos(turn) * pixelRatio;
       const sin = Math.sin(turn) * pixelRatio;

@@ -51,6 +51,13 @@ export class Arrangement {
     return this.journey?.travellers ?? null;
   }
 
+  get reach(): number {
+    if (this.dial === 1) return this.rings.rim;
+    const { bodies } = this.scene;
+    const spread = Math.sqrt(bodies.reduce((sum, { x, y }) => sum + x * x + y * y, 0) / bodies.length);
+    return mix(Math.max(200, spread * 1.5), this.rings.rim, this.dial);
+  }
+
   get computing(): boolean {
     return this.force.busy;
   }

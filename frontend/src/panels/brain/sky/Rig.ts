@@ -8,7 +8,8 @@ interface Listener {
   onMove(): void;
 }
 
-const FIT_MARGIN = 30;
+const FIT_MARGIN = 38;
+const NARROW_FIT_MARGIN = 15;
 /** How long a flick takes to lose most of its speed. */
 const COAST_MS = 240;
 
@@ -34,7 +35,7 @@ export class Rig {
 
   fitting(): Camera {
     const narrow = this.clear.right - this.clear.left < 500;
-    return fitCamera(this.listener.extent(), grow(this.clear, narrow ? -FIT_MARGIN + 4 : -FIT_MARGIN - 8));
+    return fitCamera(this.listener.extent(), grow(this.clear, narrow ? -NARROW_FIT_MARGIN : -FIT_MARGIN));
   }
 
   fit(milliseconds = 600): void {

@@ -243,7 +243,7 @@ export class Sky {
     // In a small graph, links can afford to follow their bodies frame by frame.
     const moving = some && scene.links.length <= LINKS_IN_MOTION ? "all" : some;
     if (!this.subject || moving === "all" || moving !== this.subject.moving) {
-      this.subject = { scene, shown, lit, look, rings, dial, moving };
+      this.subject = { scene, shown, lit, look, rings, dial, moving, reach: arrangement.reach };
     }
 
     const pointed = this.pointedBody;

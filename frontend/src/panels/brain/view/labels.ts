@@ -30,7 +30,9 @@ export interface LabelRoom {
   margin: number;
 }
 
-const GAP = 7;
+const GAP = 6;
+/** Kept free past the far end of a label, or it would seem to name the next body along. */
+const RUN_OUT = 10;
 
 export function labelBox({ x, y, radius, width, height }: LabelRequest<unknown>, side: Side): Box {
   const reach = radius + GAP;
@@ -50,7 +52,7 @@ export function placeLabels<T>(requests: Iterable<LabelRequest<T>>, room: LabelR
     if (placed.length >= room.limit) break;
     const open = request.sides
       .map((side) => ({ subject: request.subject, side, box: labelBox(request, side) }))
-      .filter(({ box }) => room.taken.isFree(box));
+      .filter(({ box, side }) => room.taken.isFree(withRunOut(box, side)));
     const clear = open.find(({ box }) => room.specks.isFree(box));
     const label = clear ?? (placed.length < room.bold ? open[0] : undefined);
     if (!label) continue;
@@ -58,6 +60,11 @@ export function placeLabels<T>(requests: Iterable<LabelRequest<T>>, room: LabelR
     placed.push(label);
   }
   return placed;
+}
+
+function withRunOut(box: Box, side: Side): Box {
+  if (side === "left") return { ...box, left: box.left - RUN_OUT };
+  return side === "right" ? { ...box, right: box.right + RUN_OUT } : box;
 }
 
 /** Labels point away from the centre, where there is more room and they cross fewer links. */
