@@ -23,6 +23,8 @@ DataDir = Annotated[
 
 def attach(data_dir: Path | None) -> None:
     """Takes on the settings of the stack that runs from `data_dir`. A container has them already."""
+    from armillary.infra.readiness import wait_for_server
+
     settings = load_settings(data_dir=data_dir)
     if variables := DataFolder(settings.data_dir).running_stack():
         os.environ.update(variables)
@@ -31,15 +33,14 @@ def attach(data_dir: Path | None) -> None:
         raise UnavailableError(
             f"No stack is running from {settings.data_dir}. Start it with `armillary up`, or give its --data-dir."
         )
+    wait_for_server(10)
 
 
 @contextmanager
 def stack_database(data_dir: Path | None) -> Iterator["Session"]:
     """A transaction on the running stack's database."""
     from armillary.infra.db import transaction
-    from armillary.infra.readiness import wait_for_server
 
     attach(data_dir)
-    wait_for_server(10)
     with transaction() as db:
         yield db

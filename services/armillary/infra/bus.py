@@ -68,7 +68,7 @@ def listen(topics: list[str], stop: threading.Event) -> Iterator[Notice]:
             # No retries of its own: a silent resubscription would hide the gap.
             with (
                 redis.Redis.from_url(redis_url(), socket_connect_timeout=1, retry=Retry(NoBackoff(), 0)) as server,
-                server.pubsub() as subscription,  # type: ignore[no-untyped-call]
+                server.pubsub() as subscription,
             ):
                 subscription.subscribe(*map(_channel, topics))
                 while not stop.is_set():

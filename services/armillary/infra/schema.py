@@ -5,6 +5,8 @@ from datetime import UTC, datetime
 from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
+SLUG = r"^[A-Za-z0-9][A-Za-z0-9._-]*$"
+
 
 class ApiModel(BaseModel):
     """snake_case in Python, camelCase on the wire."""

@@ -8,6 +8,7 @@ import uvicorn
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
+from sqlalchemy.exc import DataError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp
@@ -52,6 +53,10 @@ async def _http(request: Request, error: Exception) -> JSONResponse:
     return error_response(error.status_code, message, error.headers)
 
 
+async def _unstorable(_request: Request, _error: Exception) -> JSONResponse:
+    return error_response(400, "The request holds a NUL, or a number or text too large to store.")
+
+
 async def _hung_up(_request: Request, _error: Exception) -> JSONResponse:
     return error_response(400, "The connection closed before the body was complete.")
 
@@ -64,6 +69,7 @@ def install_error_handlers(app: FastAPI) -> None:
     app.add_exception_handler(ArmillaryError, _known)
     app.add_exception_handler(RequestValidationError, _invalid)
     app.add_exception_handler(HTTPException, _http)
+    app.add_exception_handler(DataError, _unstorable)
     app.add_exception_handler(ClientDisconnect, _hung_up)
     app.add_exception_handler(Exception, _unexpected)
     for outage in OUTAGES:

@@ -1,6 +1,8 @@
 """Celery beat, which sends one tick, and the worker that takes it."""
 
-from celery.beat import EmbeddedService
+import threading
+
+from celery import beat
 
 from armillary.domain.health.worker import run_worker
 from armillary.infra.queue import celery_app
@@ -19,5 +21,5 @@ def run() -> None:
             "options": {"queue": "scheduler", "expires": TICK_SECONDS},
         }
     }
-    EmbeddedService(app, thread=True).start()
+    threading.Thread(target=beat.Service(app).start, name="beat", daemon=True).start()
     run_worker("scheduler", threads=2)

@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from armillary.domain.access.sign_in import forget_expired
 from armillary.domain.sessions.board import announce_silence
+from armillary.domain.sessions.rebuild import rebuild_some
 from armillary.infra.db import OUTAGES, transaction
 
 log = structlog.get_logger()
@@ -15,6 +16,7 @@ TICK_SECONDS = 5
 STEPS: list[Callable[[Session], None]] = [
     announce_silence,
     forget_expired,
+    rebuild_some,
 ]
 
 

@@ -7,33 +7,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import delete, func, insert, select, text, update
 
-from armillary.domain.hosts.models import DIRECT, Host
+from armillary.domain.hosts.models import Host
 from armillary.domain.sessions.board import announce_silence, board, board_change
-from armillary.domain.sessions.events import Event, session_of
-from armillary.domain.sessions.models import EventRow, SessionRow
-from armillary.domain.sessions.store import store_events
+from armillary.domain.sessions.models import EventRow, SessionRow, ToolCallRow
+from armillary.domain.sessions.rebuild import count_outdated, mark_all_outdated, rebuild_some
 from armillary.infra.clock import now_ms
 from armillary.infra.db import transaction
+from tests.support.events import spooled, store
 from tests.support.hooks import SCENARIOS, bash, capture, hook
-
-BEGAN = now_ms() - 20_000
-
-
-def spooled(payloads, source="claude-code", *, reboot_at=None, began=BEGAN):
-    """Events as a companion stamps them. The monotonic clock starts again at a reboot."""
-    events = []
-    for number, payload in enumerate(payloads):
-        rebooted = reboot_at is not None and number >= reboot_at
-        boot, tick = ("a", number - reboot_at) if rebooted else ("b", 10**12 + number)
-        session = session_of(source, payload, 0)
-        events.append(Event(DIRECT, f"e{number}", source, session, boot, tick, began + number, began + number, payload))
-    return events
-
-
-def store(*batches):
-    for batch in batches:
-        with transaction() as db:
-            store_events(db, batch)
 
 
 def cards():
@@ -107,18 +88,33 @@ def test_two_writers_with_the_same_events_count_each_once(database):
 
 
 def test_a_session_leaves_the_board_a_day_after_it_ends(database):
-    store(spooled([hook("UserPromptSubmit"), hook("SessionEnd")], began=BEGAN - 25 * 3_600_000))
+    store(spooled([hook("UserPromptSubmit"), hook("SessionEnd")], began=now_ms() - 25 * 3_600_000))
     with transaction() as db:
         change = board_change(db, db.scalars(select(SessionRow.id)).all())
     assert (cards(), change.sessions, change.removed) == ({}, [], ["s"])
 
 
 def test_silence_is_announced_once_for_each_change(database):
-    store(spooled([hook("UserPromptSubmit")], began=BEGAN - 100_000))
+    store(spooled([hook("UserPromptSubmit")], began=now_ms() - 100_000))
     with transaction() as db:
-        db.execute(update(SessionRow).values(changes_at=BEGAN))
+        db.execute(update(SessionRow).values(changes_at=now_ms()))
         announce_silence(db)
         announce_silence(db)
         assert len(db.info["after_commit"]) == 1
         assert db.scalar(select(SessionRow.changes_at)) > now_ms()
     assert cards()["s"].state == "stale"
+
+
+def test_a_rebuild_mends_derived_rows(database):
+    source, payloads = capture("claude/background")
+    events = spooled(payloads, source)
+    store(events)
+    expected = take_everything()
+    store(events)
+    with transaction() as db:
+        db.execute(update(ToolCallRow).values(tool="misread"))
+        db.execute(update(SessionRow).values(state="{}"))
+        mark_all_outdated(db)
+        rebuild_some(db)
+        assert count_outdated(db) == 0
+    assert take_everything() == expected

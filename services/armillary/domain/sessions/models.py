@@ -27,7 +27,7 @@ class SessionRow(Base):
     source: Mapped[str]
     agent_session_id: Mapped[str]
 
-    started_at: Mapped[Big | None]
+    started_at: Mapped[Big | None] = mapped_column(index=True)
     last_seen: Mapped[Big] = mapped_column(server_default="0")
     ended_at: Mapped[Big | None]
     cwd: Mapped[str | None]
@@ -37,7 +37,7 @@ class SessionRow(Base):
     listed_until: Mapped[Big] = mapped_column(server_default="0", index=True)
     changes_at: Mapped[Big | None]
     """When silence next changes its card."""
-    fold_version: Mapped[int] = mapped_column(server_default="0")
+    fold_version: Mapped[int] = mapped_column(server_default="0", index=True)
     state: Mapped[str] = mapped_column(server_default="{}")
     position: Mapped[str] = mapped_column(server_default="{}")
 

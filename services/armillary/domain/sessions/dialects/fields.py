@@ -8,8 +8,8 @@ from armillary.domain.sessions.signals import Spawn, Tool
 
 Payload = dict[str, Any]
 MAX_TEXT = 200
-_DETAILS = ("command", "file_path", "notebook_path", "pattern", "url", "query", "description", "path", "dir_path")
-_DETAILS += ("skill", "subject", "task_name", "agent_name")
+_DETAILS = ["command", "file_path", "notebook_path", "pattern", "url", "query", "description", "path", "dir_path"]
+_DETAILS += ["skill", "subject", "task_name", "agent_name"]
 
 
 def shorten(text: str, limit: int = MAX_TEXT) -> str:

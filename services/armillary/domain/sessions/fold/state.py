@@ -6,7 +6,10 @@ from typing import Literal
 from armillary.domain.sessions.signals import Outcome, Repo, Spawn, Tool
 
 VERSION = 1
-"""Raise this when a change to a dialect or to the fold should derive stored sessions again."""
+"""Raise this when a change to a dialect or to the fold should derive stored sessions again.
+
+The board reads the old state until the scheduler has done so, so a new field needs a default.
+"""
 
 MAIN = 0
 """The number of the main agent. Subagents count from 1."""

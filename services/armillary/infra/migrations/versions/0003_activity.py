@@ -1,4 +1,4 @@
-"""Hosts, their events, and the rows derived from those."""
+"""Hosts, their events, the rows derived from those, and agents' icons."""
 
 from alembic import op
 
@@ -36,6 +36,8 @@ def upgrade() -> None:
             UNIQUE (host_id, source, agent_session_id)
         );
         CREATE INDEX sessions_listed_until_idx ON sessions (listed_until);
+        CREATE INDEX sessions_started_at_idx ON sessions (started_at);
+        CREATE INDEX sessions_fold_version_idx ON sessions (fold_version);
         CREATE INDEX sessions_changes_at_idx ON sessions (changes_at) WHERE changes_at IS NOT NULL;
 
         CREATE TABLE events (
@@ -90,5 +92,10 @@ def upgrade() -> None:
             at bigint NOT NULL,
             text text NOT NULL,
             PRIMARY KEY (session_id, number)
+        );
+
+        CREATE TABLE icons (
+            agent text PRIMARY KEY,
+            icon text NOT NULL
         );
     """)
