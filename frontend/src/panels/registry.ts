@@ -1,4 +1,4 @@
-import { Gauge, Inbox, Kanban, type LucideIcon, Orbit, Radar } from "lucide-react";
+import { Gauge, Inbox, type LucideIcon, Orbit, Radar, SquareKanban } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 
 export interface Panel {
@@ -22,7 +22,7 @@ function panel(
 export const PANELS: readonly Panel[] = [
   panel("brain", "Brain", Orbit, () => import("./brain/BrainPanel")),
   panel("agents", "Agents", Radar, () => import("./agents/AgentsPanel")),
-  panel("projects", "Projects", Kanban, () => import("./projects/ProjectsPanel")),
+  panel("projects", "Projects", SquareKanban, () => import("./projects/ProjectsPanel")),
   panel("inbox", "Inbox", Inbox, () => import("./inbox/InboxPanel")),
   panel("status", "Status", Gauge, () => import("./status/StatusPanel")),
 ];

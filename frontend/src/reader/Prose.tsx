@@ -2,6 +2,7 @@ import "./prose.css";
 import "./blocks.css";
 import { useLayoutEffect, useRef } from "react";
 import { showBlocks } from "./blocks";
+import { cjkLanguage } from "./language";
 
 interface ProseProps {
   /** Only HTML that the server has sanitised. */
@@ -14,7 +15,10 @@ interface ProseProps {
 export function Prose({ html, title, className = "" }: ProseProps) {
   const container = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (container.current) showBlocks(container.current, html, (fresh) => prepare(fresh, title));
+    const element = container.current;
+    if (element === null) return;
+    showBlocks(element, html, (fresh) => prepare(fresh, title));
+    element.lang = cjkLanguage(element.textContent ?? "") ?? document.documentElement.lang;
   }, [html, title]);
   return <div ref={container} className={`prose ${className}`} />;
 }

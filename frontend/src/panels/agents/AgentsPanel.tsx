@@ -33,7 +33,7 @@ export default function AgentsPanel() {
             value={filters.system ? "system" : "work"}
             options={[
               { value: "work", label: "Work" },
-              { value: "system", label: `System ${system.length}` },
+              { value: "system", label: `System · ${system.length}` },
             ]}
             onChange={(kind) => setParams({ kind: kind === "system" ? kind : null })}
           />

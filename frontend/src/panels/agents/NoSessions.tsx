@@ -6,7 +6,7 @@ export function NoSessions() {
     `curl ${location.origin}/api/hook-event`,
     '-H "Authorization: Bearer $ARMILLARY_TOKEN"',
     '-H "Content-Type: application/json"',
-    `-d '{"source": "demo", "sessionId": "first", "event": "UserPromptSubmit", "prompt": "Hello"}'`,
+    `-d '{"source": "demo", "sessionId": "first",\n       "event": "UserPromptSubmit", "prompt": "Hello"}'`,
   ].join(" \\\n  ");
   return (
     <Empty title="No agent has reported yet">

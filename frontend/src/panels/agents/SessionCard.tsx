@@ -11,7 +11,7 @@ import { SubagentTree } from "./SubagentTree";
 export const SessionCard = memo(function SessionCard({ session }: { session: Session }) {
   const { state, host, source, model, kind, prompt, activity, subagents, startedAt, lastSeen } = session;
   const name = session.project ?? session.sessionId;
-  const open = session.status === "active" && !session.stale;
+  const open = session.status === "active" && state !== "stale";
   return (
     <article className="card session" data-state={state} data-session={session.sessionId} aria-label={name}>
       <header>
