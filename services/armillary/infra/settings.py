@@ -53,9 +53,12 @@ def xdg_folder(variable: str, fallback: str) -> Path:
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True)
 
-    vault: Folder = Field(STARTER_VAULT, description="The folder of markdown. It is only ever read.")
+    vault: Folder = Field(
+        STARTER_VAULT, title="the starter vault", description="The folder of markdown. It is only ever read."
+    )
     data_dir: Folder = Field(
         default_factory=lambda: xdg_folder("XDG_DATA_HOME", ".local/share"),
+        title="`~/.local/share/armillary`",
         description="Where `armillary up` keeps its database and secrets.",
     )
     host: str = Field("127.0.0.1", description="The address that the published port binds.")

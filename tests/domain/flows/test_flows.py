@@ -46,7 +46,7 @@ def test_idle_gaps_are_folded(database):
     second = spooled([hook("UserPromptSubmit"), hook("Stop")], began=first[-1].at + 600_000, step=500, reboot_at=0)
     store(first + second)
     flow = flow_of("s")
-    assert (flow["activeMs"], flow["breaks"]) == (2500, [{"at": 2000, "skippedMs": 600_000}])
+    assert (flow["activeMs"], flow["breaks"]) == (2500, [{"at": first[-1].at, "skippedMs": 600_000}])
 
 
 def test_pages_hold_each_session_with_work_once_the_latest_first(database):

@@ -72,7 +72,7 @@ class Segment(ApiModel):
 
 
 class Break(ApiModel):
-    at: int = Field(description="Where the gap was folded, in active time.")
+    at: int = Field(description="When the gap began.")
     skipped_ms: int
 
 

@@ -35,4 +35,4 @@ def segments_of(moments: Iterable[int]) -> list[Segment]:
 
 
 def breaks_between(segments: list[Segment]) -> list[Break]:
-    return [Break(at=before.v_end, skipped_ms=after.start - before.end) for before, after in pairwise(segments)]
+    return [Break(at=before.end, skipped_ms=after.start - before.end) for before, after in pairwise(segments)]
