@@ -1,6 +1,8 @@
 """The commands that compose and the local supervisor run. They are no part of the public interface."""
 
+import os
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,15 +11,48 @@ from armillary.infra.addresses import POSTGRES_PASSWORD, REDIS_PASSWORD, ensure_
 from armillary.infra.errors import InvalidInputError
 from armillary.infra.settings import get_settings
 
+POSTGRES_USER = 999
+"""The uid and gid that docker-compose.yml runs Postgres as."""
 
-def init() -> None:
-    """Make the passwords of Postgres and Redis, if they do not exist yet."""
-    folder = get_settings().secrets_dir
+
+def _can_read(folder: Path) -> bool:
+    """Some closed entries only earn warnings from the indexer. All of them closed means the wrong user."""
+    if not os.access(folder, os.R_OK | os.X_OK):
+        return False
+    entries = [entry for entry in folder.iterdir() if not entry.name.startswith(".") and entry.name != "lost+found"]
+    return not entries or any(os.access(entry, os.R_OK) for entry in entries)
+
+
+def _check_mounted_vault(vault: Path) -> None:
+    if not vault.is_dir():
+        raise InvalidInputError("ARMILLARY_VAULT is not a folder. Point it at your folder of markdown.")
+    if not _can_read(vault):
+        owner = vault.stat()
+        raise InvalidInputError(
+            f"User {os.getuid()} cannot read the vault. Run as its owner: "
+            f"put ARMILLARY_UID={owner.st_uid} and ARMILLARY_GID={owner.st_gid} in .env."
+        )
+
+
+def init(
+    postgres_data: Annotated[Path, typer.Option(help="The volume to hand to Postgres.")],
+    uid: Annotated[int, typer.Option(envvar="ARMILLARY_UID", min=0, help="The user that the services run as.")],
+    gid: Annotated[int, typer.Option(envvar="ARMILLARY_GID", min=0, help="Their group.")],
+) -> None:
+    """As root, make the passwords and prepare the volumes. Then, as the services' user, try the vault."""
+    settings = get_settings()
+    folder = settings.secrets_dir
     if folder is None:
         raise InvalidInputError("ARMILLARY_SECRETS_DIR is not set. This command is for the init container.")
-    for name in (POSTGRES_PASSWORD, REDIS_PASSWORD):
-        # Postgres and Redis read these as users of their own. Only our containers mount the volume.
-        ensure_secret(folder / name, 0o644)
+    # Postgres and Redis read these as users of their own. Only our containers mount the volume.
+    ensure_secret(folder / POSTGRES_PASSWORD, 0o644)
+    (folder / "redis.conf").write_text(f"requirepass {ensure_secret(folder / REDIS_PASSWORD, 0o644)}\n")
+    os.chown(postgres_data, POSTGRES_USER, POSTGRES_USER)
+
+    os.setgroups([])
+    os.setgid(gid)
+    os.setuid(uid)
+    _check_mounted_vault(settings.vault)
 
 
 def migrate(wait: Annotated[float, typer.Option(help="Seconds to wait for Postgres.")] = 60) -> None:

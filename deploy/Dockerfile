@@ -1,0 +1,50 @@
+# One image for every service. It builds with the classic builder, so use no BuildKit-only syntax.
+
+FROM node:22-bookworm-slim AS dashboard
+WORKDIR /frontend
+COPY frontend/package.json frontend/package-lock.json frontend/.npmrc ./
+RUN npm ci --no-audit --no-fund
+COPY frontend ./
+RUN ARMILLARY_DASHBOARD_OUT=/dashboard npm run build
+
+
+FROM python:3.12-slim-bookworm AS base
+ENV PATH=/opt/armillary/bin:$PATH \
+    PIP_DISABLE_PIP_VERSION_CHECK=1 \
+    PIP_NO_CACHE_DIR=1 \
+    PYTHONUNBUFFERED=1
+# The base image has no bytecode for the standard library, and a read-only root cannot keep any.
+RUN python -m compileall -q -j0 -x '/(tests?|lib2to3|site-packages)/' \
+      "$(python -c 'import sysconfig; print(sysconfig.get_path("stdlib"))')" \
+ && python -m venv /opt/armillary
+
+
+FROM base AS tools
+COPY constraints.txt deploy/postgres_client.py /tools/
+RUN pip install -q -c /tools/constraints.txt hatchling py-rattler \
+ && python /tools/postgres_client.py /opt/postgres
+
+
+FROM tools AS wheel
+WORKDIR /source
+COPY pyproject.toml README.md ./
+COPY deploy/wheel_hook.py deploy/
+COPY starter-vault starter-vault
+COPY hooks hooks
+COPY --from=dashboard /dashboard services/armillary/dashboard
+COPY services services
+RUN hatchling build -t wheel -d /wheel && hatchling dep show requirements -p >/requirements.txt
+
+
+FROM base AS armillary
+# The list's content is the cache key, so other edits to pyproject.toml install nothing again.
+COPY --from=wheel /requirements.txt /tools/constraints.txt /opt/armillary/
+RUN pip install -q -r /opt/armillary/requirements.txt -c /opt/armillary/constraints.txt
+COPY --from=tools /opt/postgres /opt/postgres
+# Compose may choose any uid, so nothing depends on this account or on a home folder.
+ENV PATH=/opt/armillary/bin:/opt/postgres/bin:$PATH HOME=/tmp USER=armillary
+RUN pg_dump --version && useradd --uid 1000 --no-create-home --home-dir /tmp armillary
+COPY --from=wheel /wheel /opt/armillary/wheel
+RUN pip install -q --no-index --no-deps /opt/armillary/wheel/*.whl
+USER 1000:1000
+CMD ["armillary", "--help"]

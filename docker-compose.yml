@@ -1,0 +1,172 @@
+# `docker compose up` needs no settings. To change one, copy .env.example to .env. See docs/deploying.md.
+name: armillary
+
+x-settings: &settings
+  # A name with no value takes it from the shell or from .env.
+  ARMILLARY_HOST:
+  ARMILLARY_PORT:
+  ARMILLARY_PUBLIC_URL:
+  ARMILLARY_TOKEN:
+  ARMILLARY_LOG_LEVEL:
+  ARMILLARY_DATABASE_URL:
+  ARMILLARY_REDIS_URL:
+  ARMILLARY_REDIS_PREFIX:
+  ARMILLARY_EXCLUDE_DIRS:
+  ARMILLARY_FOLDER_TYPES:
+  ARMILLARY_APPLICATION_TAGS:
+  ARMILLARY_RESCAN_SECONDS:
+  # These name places inside the containers, where the host's values would mean nothing.
+  ARMILLARY_VAULT: /vault
+  ARMILLARY_DATA_DIR: /tmp/armillary
+  ARMILLARY_SECRETS_DIR: /secrets
+  ARMILLARY_INGEST_URL: http://ingest:4322
+  ALIVE_FILE: /tmp/alive
+
+x-vault: &vault
+  type: bind
+  source: ${ARMILLARY_VAULT:-./starter-vault}
+  target: /vault
+  read_only: true
+  bind:
+    # Otherwise Docker turns a mistyped path into an empty folder.
+    create_host_path: false
+
+x-confined: &confined
+  read_only: true
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  restart: unless-stopped
+  logging:
+    driver: json-file
+    options: { max-size: 10m, max-file: "3" }
+
+# No start_interval: engines before 25 refuse it.
+x-probe: &probe
+  interval: 5s
+  timeout: 5s
+  retries: 3
+  start_period: 3m
+
+x-armillary: &armillary
+  <<: *confined
+  image: ${ARMILLARY_IMAGE:-armillary:latest}
+  pull_policy: never
+  user: ${ARMILLARY_UID:-1000}:${ARMILLARY_GID:-1000}
+  # Process 1 ignores SIGTERM until it has a handler, and a service that waits for Postgres has none yet.
+  init: true
+  environment: *settings
+  tmpfs: ["/tmp:mode=1777"]
+  volumes: ["secrets:/secrets:ro"]
+  networks: [default, data]
+
+x-service: &service
+  <<: *armillary
+  depends_on:
+    migrate: { condition: service_completed_successfully }
+    redis: { condition: service_healthy }
+  healthcheck:
+    <<: *probe
+    # A service touches the file every few seconds, while it runs and reaches both Postgres and Redis.
+    test: find "$$ALIVE_FILE" -newermt '15 seconds ago' | grep -q .
+
+services:
+  init:
+    <<: *armillary
+    build: { context: ., dockerfile: deploy/Dockerfile, target: armillary }
+    command: armillary init --postgres-data /postgres
+    environment:
+      <<: *settings
+      ARMILLARY_UID: ${ARMILLARY_UID:-1000}
+      ARMILLARY_GID: ${ARMILLARY_GID:-1000}
+    user: "0:0"
+    cap_add: [CHOWN, SETGID, SETUID]
+    volumes: ["secrets:/secrets", "postgres:/postgres", *vault]
+    networks: [data]
+    restart: "no"
+
+  postgres:
+    <<: *confined
+    image: pgvector/pgvector:pg17
+    command: postgres -c jit=off
+    environment:
+      POSTGRES_USER: armillary
+      POSTGRES_PASSWORD_FILE: /secrets/postgres_password
+      # The built-in locale sorts the same after any upgrade of the image's C library.
+      POSTGRES_INITDB_ARGS: --data-checksums --encoding=UTF8 --locale=C --locale-provider=builtin --builtin-locale=C.UTF-8
+    user: "999:999"
+    shm_size: 256m
+    tmpfs: ["/tmp:mode=1777", "/run/postgresql:mode=1777"]
+    volumes: ["secrets:/secrets:ro", "postgres:/var/lib/postgresql/data"]
+    networks: [data]
+    stop_signal: SIGINT
+    stop_grace_period: 1m
+    depends_on:
+      init: { condition: service_completed_successfully }
+    healthcheck:
+      <<: *probe
+      # Over TCP, because the temporary server of a first start answers on the socket.
+      test: [CMD, pg_isready, --quiet, --host=127.0.0.1, --username=armillary]
+
+  redis:
+    <<: *confined
+    image: redis:8-bookworm
+    # The image's own entry point would load modules that we do not use.
+    entrypoint: [redis-server, /secrets/redis.conf]
+    command: [--save, "", --appendonly, "no", --maxmemory-policy, noeviction, --loglevel, warning]
+    user: "999:999"
+    tmpfs: ["/data:mode=1777"]
+    volumes: ["secrets:/secrets:ro"]
+    networks: [data]
+    depends_on:
+      init: { condition: service_completed_successfully }
+    healthcheck:
+      <<: *probe
+      test: REDISCLI_AUTH=$$(cat /secrets/redis_password) redis-cli ping | grep -q PONG
+
+  migrate:
+    <<: *armillary
+    command: armillary migrate
+    restart: "no"
+    depends_on:
+      postgres: { condition: service_healthy }
+
+  ingest:
+    <<: *service
+    command: armillary serve ingest
+
+  indexer:
+    <<: *service
+    command: armillary serve indexer
+    volumes: ["secrets:/secrets:ro", *vault]
+
+  scheduler:
+    <<: *service
+    command: armillary serve scheduler
+
+  ask:
+    <<: *service
+    command: armillary serve ask
+
+  gateway:
+    <<: *service
+    # The link names the published address. The server binds all of the container's own.
+    command: [sh, -c, "armillary login; ARMILLARY_HOST=0.0.0.0 exec armillary serve gateway"]
+    volumes: ["secrets:/secrets:ro", *vault]
+    ports:
+      - host_ip: ${ARMILLARY_HOST:-127.0.0.1}
+        published: ${ARMILLARY_PORT:-4321}
+        target: ${ARMILLARY_PORT:-4321}
+    # It starts last, so the link ends the log and opens a stack that is ready.
+    depends_on:
+      ingest: { condition: service_healthy }
+      indexer: { condition: service_healthy }
+      scheduler: { condition: service_healthy }
+      ask: { condition: service_healthy }
+
+networks:
+  data:
+    internal: true
+
+volumes:
+  postgres:
+  secrets:
