@@ -131,6 +131,11 @@ def test_repeated_punctuation_does_not_cost_the_links_before_it(unit):
     assert targets("[[kept]]\n\n" + unit * 20_000, LOGSEQ)[0] == "kept"
 
 
+def test_tables_that_would_be_padded_to_millions_of_cells_are_read_as_text():
+    table = "|a" * 500 + "\n" + "|-" * 500 + "\n" + "x\n" * 500 + "\n"
+    assert targets(table * 200 + "|a|b|\n|-|-|\n|[[x|y]]|") == ["x"]
+
+
 SYNTAX = [
     "---\n",
     "[[",
@@ -155,3 +160,9 @@ def test_any_bytes_give_only_what_postgres_accepts(pieces, flavour):
     note = parse_note("n.md", decode(b"---\n" + b"".join(pieces) + b"\n---\n" + b"".join(pieces)), flavour)
     stored = json.dumps([note.facts, note.properties, note.excerpts], allow_nan=False, ensure_ascii=False).encode()
     assert b"\\u0000" not in stored.replace(b"\\\\", b"")
+
+
+def test_text_after_a_code_block_in_a_tight_list_is_not_code():
+    note = parse("- a\n  ```\n  #no\n  ```\n  after #yes [[b]]\n- c")
+    assert note.facts.tags == ("yes",)
+    assert note.excerpts == [["after #yes b"]]

@@ -80,11 +80,13 @@ def excerpt_around(text: str, start: int, end: int) -> str:
     left, right = start - EXCERPT_REACH, min(end, start + EXCERPT_REACH) + EXCERPT_REACH
     before = after = ""
     if left > 0:
-        before, left = "…", max(left, text.find(" ", left, min(start, left + 20)) + 1)
+        before, left = "…", text.find(" ", left, left + 20) + 1 or left
+    else:
+        left = 0
     if right < len(text):
         space = text.rfind(" ", right - 20, right)
         after, right = "…", space if space > 0 else right
-    return before + unmask(text[max(left, 0) : right]).replace("\n", " ").strip() + after
+    return before + unmask(text[left:right]).replace("\n", " ").strip() + after
 
 
 class _Walk:
@@ -108,7 +110,7 @@ class _Walk:
             ((name, value),) = event.items()
             if name == "Text":
                 if not self._in_code:
-                    self._text(value, span["start"], span["end"])
+                    self._text(value, span)
             elif name == "Start":
                 if isinstance(value, dict) and (link := value.get("Link") or value.get("Image")):
                     self._open_link(link, span)
@@ -128,9 +130,9 @@ class _Walk:
         self._pieces.append(text)
         self._length += len(text)
 
-    def _text(self, text: str, start: int, end: int) -> None:
+    def _text(self, text: str, span: dict[str, int]) -> None:
         if "#" in text and not (self._open and self._open[-1][2]):
-            self._tags(start, end)
+            self._tags(span["start"], span["end"])
         if self._logseq and "((" in text:
             for block in BLOCK_REFERENCE.findall(text):
                 self._pending.append((Target(block.lower(), "block"), self._length, self._length))
@@ -170,6 +172,7 @@ class _Walk:
             self._surplus_cells(end)
         elif isinstance(tag, dict) or tag not in _INLINE:
             self._end_block()
+            self._in_code = False
 
     def _surplus_cells(self, row_end: int) -> None:
         # The parser drops cells beyond the header's, but Obsidian counts what they hold.
