@@ -11,9 +11,7 @@ from armillary.domain.vault.decoding import decode, read_bytes, unreadable
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.frontmatter import Document
 from armillary.domain.vault.lookup import (
-    find_node,
     find_note,
-    mentions_of,
     note_links,
     resolve_targets,
     vault_flavour,
@@ -23,7 +21,7 @@ from armillary.domain.vault.models import LinkRow, NoteRow
 from armillary.domain.vault.parsing import split_note
 from armillary.domain.vault.render.library import Found, Library, Page
 from armillary.domain.vault.render.notes import render_note, render_properties, render_source
-from armillary.domain.vault.schemas import Mentions, Note, Property
+from armillary.domain.vault.schemas import Note, Property
 from armillary.infra.errors import NotFoundError
 
 GONE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL)
@@ -68,14 +66,6 @@ def read_note(db: Session, vault: Path, id_or_path: str) -> Note:
     )
 
 
-def read_mentions(db: Session, id_or_path: str, limit: int, offset: int) -> Mentions:
-    note = find_note(db, id_or_path)
-    mentions = mentions_of(db, note.id if note else id_or_path, limit, offset)
-    if not (note or mentions.total or find_node(db, id_or_path)):
-        raise NotFoundError(f"Nothing on the graph has the id or path {id_or_path!r}.")
-    return mentions
-
-
 def read_document(vault: Path, row: NoteRow, flavour: Flavour) -> Document:
     """Raises OSError."""
     return split_note(decode(read_bytes(vault, row.disk_path)).text, flavour)
@@ -90,9 +80,10 @@ def open_library(db: Session, vault: Path) -> Library:
             target: Found("note" if file.id is not None else "attachment", file.path)
             for target, file in resolve_targets(db, source, targets, flavour).items()
         }
-        if missed := [target for target in targets if target not in found and target.form != "block"]:
-            ghosts = _ghost_ids(db, source)
-            found |= {target: Found("ghost", ghosts.get(target.text, target.text)) for target in missed}
+        if missed := [target for target in targets if target not in found and target.form == "wiki"]:
+            # A link that is newer than the index will have a ghost of its own name.
+            ghosts = {target.text: target.text for target in missed} | _ghost_ids(db, source)
+            found |= {target: Found("ghost", id_) for target in missed if (id_ := ghosts[target.text])}
         return found
 
     def read(path: str) -> Page | None:
@@ -105,7 +96,7 @@ def open_library(db: Session, vault: Path) -> Library:
     return Library(flavour, resolve, read)
 
 
-def _ghost_ids(db: Session, source: str) -> dict[str, str]:
-    """Several spellings may share one ghost, so its id is not always the link's text."""
-    missed = select(LinkRow.text, LinkRow.node).where(LinkRow.source == source, LinkRow.target.is_(None))
-    return {text: node for text, node in db.execute(missed) if node}
+def _ghost_ids(db: Session, source: str) -> dict[str, str | None]:
+    """By link text. Several spellings may share one ghost, and some links, such as a template's, have none."""
+    missed = (LinkRow.source == source, LinkRow.target.is_(None), LinkRow.form == "wiki")
+    return {link.text: link.node for link in db.scalars(select(LinkRow).where(*missed))}

@@ -13,7 +13,8 @@ from starlette.types import Receive, Scope, Send
 from armillary.domain.vault.attachments import open_attachment
 from armillary.domain.vault.inbox import read_inbox
 from armillary.domain.vault.media import content_type, playable_type
-from armillary.domain.vault.reading import read_mentions, read_note
+from armillary.domain.vault.mentions import read_mentions
+from armillary.domain.vault.reading import read_note
 from armillary.domain.vault.schemas import Inbox, Mentions, Note
 from armillary.infra.db import transaction
 from armillary.infra.settings import get_settings

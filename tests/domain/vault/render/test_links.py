@@ -69,6 +69,9 @@ def test_links_with_dollars_or_an_escaped_pipe_are_found(render):
         ("## 中文 标题", "中文 标题"),
         ("## 🎉", "🎉"),
         ("## See [[Note]]", "See Note"),
+        ("## 7.6 Notes", "7 6 Notes"),
+        ("## Head ^a", "^a"),
+        ("看看。^a", "^a"),
         ("text ^Ab-1", "^ab-1"),
         ("- item ^a\n  - inner", "^a"),
         ("> quoted ^a", "^a"),
@@ -82,6 +85,12 @@ def test_a_link_to_a_place_matches_its_anchor(render, target, subpath):
     html = render(f"[[#{subpath}|go]]\n\n{target}")
     assert unquote(re.search('at=(.*?)"', html)[1]) in re.findall('data-anchor="(.*?)"', html)
     assert "^" not in re.sub("<[^>]+>", "", html)
+
+
+def test_a_github_style_link_finds_its_heading(render):
+    html = render("[go](#v12-notes)\n## v1.2: Notes")
+    assert "?at=v1-2-notes" in html
+    assert 'data-anchor="v1-2-notes"' in html
 
 
 def test_a_chain_of_headings_finds_the_right_twin(render):

@@ -36,6 +36,12 @@ def test_a_block_reference_reads_as_its_block(render):
     assert "first" not in render(f"- see (({ID}))", PAGES, logseq=True, withheld=list(PAGES))
 
 
+def test_a_reference_to_a_block_or_a_page_may_have_a_label(render):
+    html = render(f"- [one]((({ID}))) [two]([[Other]])", PAGES, logseq=True)
+    assert f'href="#/brain/pages/Other.md?at=%5E{ID}">one</a>' in html
+    assert 'href="#/brain/pages/Other.md">two</a>' in html
+
+
 def test_the_embed_macro_shows_a_block_or_a_page(render):
     block = render(f"- {{{{embed (({ID}))}}}}", PAGES, logseq=True)
     page = render("- {{embed [[other]]}}", PAGES, logseq=True)

@@ -12,6 +12,8 @@ from armillary.domain.vault.render.maths import MAX_FORMULA_CHARS
     [
         ("one\ntwo", "<p>one<br>two</p>"),
         ("==a **b**== c", "<p><mark>a <strong>b</strong></mark> c</p>"),
+        ("**注意：**这里 2 ** 3 ** 4", "<p><strong>注意：</strong>这里 2 ** 3 ** 4</p>"),
+        ("x^2", "<p>x^2</p>"),
         ("a == b and c == d", "<p>a == b and c == d</p>"),
         (r"\==a== `==b==`", "<p>==a== <code>==b==</code></p>"),
         ("a %%hidden%% b", "<p>a  b</p>"),
@@ -28,7 +30,7 @@ from armillary.domain.vault.render.maths import MAX_FORMULA_CHARS
         ("# note\n\nx", "<p>x</p>"),
         ("# Other", '<h1 data-anchor="other">Other</h1>'),
         ("x\n# Note", '<p>x</p><h1 data-anchor="note">Note</h1>'),
-        ("rating:: 5", '<p><span class="field"><span class="field-name">rating:</span> 5</span></p>'),
+        ("rating:: 5", '<p><span class="note-field"><span class="note-field-name">rating:</span> 5</span></p>'),
         ("std::vector", "<p>std::vector</p>"),
     ],
 )

@@ -6,7 +6,7 @@ from armillary.domain.vault.render.elements import Element, join_lines, plain_te
 
 _CALLOUT = re.compile(r"\[!([^\]|]{1,60})(?:\|[^\]]*)?\]([+-]?)\s*")
 _STATUS = re.compile(r"\[([^\[\]])\](?:\s+|$)")
-_BLOCK_ID = re.compile(r"(?:^|(?<=\s))\^([A-Za-z0-9-]+)$")
+_BLOCK_ID = re.compile(r"(?:^|(?<=[\s。！？；，、…”）》」]))\^([A-Za-z0-9-]+)$")
 _FIELD = re.compile(r"(\w[\w./-]{0,59})::(?:\s+|$)")
 _KEYWORD = re.compile(r"([A-Z-]+)(?:\s+|$)")
 _KEYWORDS = {"TODO": " ", "DOING": "/", "DONE": "x"}
@@ -25,6 +25,8 @@ def read_blocks(root: Element, *, logseq: bool) -> None:
             _callout(element)
         elif element.kind == "item":
             _task(element, _LOGSEQ_KEYWORDS if logseq else _KEYWORDS)
+        elif element.kind == "heading" and (name := _block_id(element)):
+            element.children = [Element("styled", children=element.children, tag="span", anchor=f"^{name.lower()}")]
         elif element.kind == "table":
             _table_id(element)
         if element.kind in ("root", "item", "quote", "callout", "footnote"):
@@ -126,9 +128,9 @@ def _fields(paragraph: Element, logseq: bool) -> str | None:
                 block_id = line[0].text.strip() if field[1] == "id" else block_id
                 continue
             label = [Element("literal", f"{field[1]}:")]
-            name = Element("styled", children=label, tag="span", attributes={"class": "field-name"})
+            name = Element("styled", children=label, tag="span", attributes={"class": "note-field-name"})
             content = [name, Element("literal", " "), *line]
-            line = [Element("styled", children=content, tag="span", attributes={"class": "field"})]
+            line = [Element("styled", children=content, tag="span", attributes={"class": "note-field"})]
         lines.append(line)
     paragraph.children = join_lines(lines)
     return block_id

@@ -9,6 +9,8 @@ from armillary.domain.vault.render.elements import Element
 MAX_MARKED_DEPTH = 8
 """Each level of emphasis can gain levels of marks inside it, so this bounds the tree's depth."""
 
+# CommonMark refuses `**Note:**text`, where punctuation stands inside the marks and a letter outside.
+_BOLD = re.compile(r"(?<!\*)\*\*(?!\*)")
 _HIGHLIGHT = re.compile(r"(?<!=)==(?!=)")
 _LOGSEQ_HIGHLIGHT = re.compile(r"\^\^")
 _BRACKETS = re.compile(r"\^?\[|\]")
@@ -22,8 +24,8 @@ def read_inline(parent: Element, *, logseq: bool, depth: int = 0, linked: bool =
         if depth < MAX_MARKED_DEPTH and not linked:
             content = _inline_footnotes(content)
         if depth < MAX_MARKED_DEPTH:
-            content = _highlights(content, _HIGHLIGHT)
-            content = _highlights(content, _LOGSEQ_HIGHLIGHT) if logseq else content
+            content = _paired(_paired(content, _BOLD, "strong"), _HIGHLIGHT, "mark")
+            content = _paired(content, _LOGSEQ_HIGHLIGHT, "mark") if logseq else content
         parent.children = content if linked else _bare_addresses(content)
     inline = parent.kind in ("styled", "link", "footnote_reference")
     for child in parent.children:
@@ -51,7 +53,7 @@ def _split(content: list[Element], marker: re.Pattern[str]) -> list[Element]:
     return list(replace_text(content, marker, lambda match: [Element("text", match[0], tag="marker")]))
 
 
-def _highlights(content: list[Element], marker: re.Pattern[str]) -> list[Element]:
+def _paired(content: list[Element], marker: re.Pattern[str], tag: str) -> list[Element]:
     if not any(element.kind == "text" and marker.search(element.text) for element in content):
         return content
     pieces = _split(content, marker)
@@ -60,7 +62,7 @@ def _highlights(content: list[Element], marker: re.Pattern[str]) -> list[Element
     for at, piece in enumerate(pieces):
         if piece.tag == "marker":
             if opened is not None and len(result) > opened + 1 and not _is_space(result[-1], -1):
-                result[opened:] = [Element("styled", children=_rejoined(result[opened + 1 :]), tag="mark")]
+                result[opened:] = [Element("styled", children=_rejoined(result[opened + 1 :]), tag=tag)]
                 opened = None
                 continue
             # `==` inside a web address is padding, as in `?id=YQ==&page=2`.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.markdown import Source, Target
-from armillary.domain.vault.render.anchors import name_headings
+from armillary.domain.vault.render.anchors import Places
 from armillary.domain.vault.render.blocks import read_blocks
 from armillary.domain.vault.render.comments import without_comments
 from armillary.domain.vault.render.elements import Element, walk
@@ -19,6 +19,7 @@ class Parsed:
     footnotes: list[Element]
     """In the order of their numbers. The `text` of each is now the anchor of its first use."""
     targets: frozenset[Target]
+    places: Places
 
 
 def parse(body: str, flavour: Flavour) -> Parsed:
@@ -33,8 +34,7 @@ def parse(body: str, flavour: Flavour) -> Parsed:
     read_inline(root, logseq=flavour.logseq)
     targets = frozenset(element.destination.target for element in walk(root) if element.destination)
     footnotes = _take_footnotes(root) if "[^" in body or "^[" in body else []
-    name_headings(root)
-    return Parsed(root, footnotes, targets)
+    return Parsed(root, footnotes, targets, Places(root))
 
 
 def _take_footnotes(root: Element) -> list[Element]:

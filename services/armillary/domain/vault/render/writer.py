@@ -5,7 +5,7 @@ from html import escape
 
 from armillary.domain.vault.markdown import Destination, Target
 from armillary.domain.vault.render import links
-from armillary.domain.vault.render.anchors import anchor_of, find_part
+from armillary.domain.vault.render.anchors import anchor_of
 from armillary.domain.vault.render.elements import Element, plain_text, split_lines, walk, written_name
 from armillary.domain.vault.render.library import Found, Page
 from armillary.domain.vault.render.links import open_tag
@@ -182,13 +182,15 @@ class Writer:
         if link.destination is None:
             return links.external_attributes(link.text)
         found = self._found[link.destination.target]
-        return links.link_attributes(found, self._anchor(found, link.destination.subpath)) if found else None
+        return links.link_attributes(found, self._anchor(found, link.destination)) if found else None
 
-    def _anchor(self, found: Found, subpath: str) -> str:
-        # Only the note itself can say which of two like-named headings `A#B` means.
-        note = self._shelf.note(found.name) if found.kind == "note" and "#" in subpath else None
-        part = find_part(note[1].root, subpath) if note else []
-        return part[0].anchor if part else anchor_of(subpath)
+    def _anchor(self, found: Found, destination: Destination) -> str:
+        """Only the note itself can say which heading `A#B`, or a GitHub-style `#v12-notes`, means."""
+        subpath = destination.subpath
+        uncertain = "#" in subpath or (subpath and destination.target.form == "markdown")
+        note = self._shelf.note(found.name) if found.kind == "note" and uncertain else None
+        place = note[1].places.find(subpath) if note else None
+        return place.anchor if place else anchor_of(subpath)
 
     def _link(self, link: Element, label: str = "") -> str:
         attributes = self._link_attributes(link)
@@ -211,7 +213,7 @@ class Writer:
         note = self._shelf.note(found.name) if found else None
         if not note:
             return "referenced block"
-        inside = (e for block in find_part(note[1].root, destination.subpath) for e in walk(block))
+        inside = walk(note[1].places.find(destination.subpath) or Element("root"))
         first = next((e for e in inside if e.kind in ("paragraph", "heading")), Element("paragraph"))
         text = plain_text(Element("paragraph", children=split_lines(first.children)[0])) or note[0].title
         return text if len(text) <= MAX_QUOTED_CHARS else f"{text[:MAX_QUOTED_CHARS]}…"
@@ -242,18 +244,18 @@ class Writer:
         if not self._shelf.admit_embed() or not (note := self._shelf.note(found.name)):
             return None
         page, parsed = note
-        part = find_part(parsed.root, subpath) if subpath else parsed.root.children
-        if subpath and not part:
+        part = parsed.places.find(subpath) if subpath else parsed.root
+        if part is None:
             return None
         inner = Writer(self._shelf, page.path, parsed.targets, (*self._trail, place))
         inner._nesting, title = self._nesting, page.title
         if not subpath:
-            body = inner.whole(without_title(page, part), parsed)
-        elif subpath.startswith("^"):
-            body = inner.contents([Element("list", children=part, tag="ul")] if part[0].kind == "item" else part)
+            body = inner.whole(without_title(page, part.children), parsed)
+        elif part.kind != "heading":
+            body = inner.contents([Element("list", children=[part], tag="ul") if part.kind == "item" else part])
         else:
-            body, title = inner.contents(part[1:]), f"{title} › {plain_text(part[0])}"
+            body, title = inner.contents(parsed.places.section(part)), f"{title} › {plain_text(part)}"
         self._shelf.charge(body)
-        url = note_url(page.path, part[0].anchor if subpath else None)
+        url = note_url(page.path, part.anchor)
         heading = open_tag("a", {"class": "wikilink embed-title", "href": url}) + f"{escape(label or title)}</a>"
         return f'{_EMBED}{heading}<div class="embed-body">{body}</div></div>'
