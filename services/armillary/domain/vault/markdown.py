@@ -22,11 +22,13 @@ OPTIONS = (
 )
 MAX_PATH_BYTES = 800
 """For paths and link targets. Two of them must fit in one Postgres index entry."""
+MAX_PADDED_CELLS = 1_000_000
 
 LinkForm = Literal["wiki", "markdown", "block", "tag", "mention"]
 """`block` is Logseq's `((uuid))`, `tag` its `#page`, and `mention` a file named in or about a skill."""
 
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
+_TABLE_RULE = re.compile(r"[ \t>|:-]++")
 _DEFINITION = re.compile(r"^\[[^\[\]\n]+\]: ", re.MULTILINE)
 
 # Unicode noncharacters stand in for what the parser would misread.
@@ -105,12 +107,13 @@ class Source:
         if "$$\n" in text:
             text = _FENCE_OR_MATHS.sub(_mask_maths, text)
         self.text, self._logseq = text, flavour.logseq
+        self.options = options_for(text)
         self.data = text.encode()
         """What the ranges of events count in."""
 
     def events(self) -> Iterator[tuple[Any, Any]]:
         """pyromark's `(event, range)` pairs, with adjacent text merged."""
-        return pyromark.events_with_range(self.text, options=OPTIONS, merge_text=True)
+        return pyromark.events_with_range(self.text, options=self.options, merge_text=True)
 
     def destination(self, link: dict[str, Any], span: dict[str, int]) -> Destination | None:
         """Where a `Link` or `Image` event leads. None for a web address, or for brackets that are no link."""
@@ -131,13 +134,31 @@ class Source:
             return {}
         return {
             fold(name.target.text): path.target.text
-            for label, definition in pyromark.reference_definitions(self.text, options=OPTIONS).items()
+            for label, definition in pyromark.reference_definitions(self.text, options=self.options).items()
             if (name := wiki_destination(label)) and (path := markdown_destination(definition["dest"]))
         }
 
 
 def is_wikilink(link: dict[str, Any]) -> bool:
     return isinstance(link["link_type"], dict)
+
+
+def options_for(text: str) -> pyromark.Options:
+    return OPTIONS & ~pyromark.Options.ENABLE_TABLES if "|" in text and _overfills_tables(text) else OPTIONS
+
+
+def _overfills_tables(text: str) -> bool:
+    """The parser pads short rows to the header's width, so a few kilobytes can ask for gigabytes."""
+    if text.count("|") * text.count("\n") <= MAX_PADDED_CELLS:
+        return False
+    padded = columns = 0
+    for line in text.split("\n"):
+        if not line.strip(" \t"):
+            columns = 0
+        elif _TABLE_RULE.fullmatch(line):
+            columns = max(columns, line.count("|"))
+        padded += max(0, columns - line.count("|"))
+    return padded > MAX_PADDED_CELLS
 
 
 def _mask_maths(block: re.Match[str]) -> str:

@@ -94,6 +94,11 @@ class Resolver:
         """Tries the name as written, then with `.md`. Only a path in a markdown link needs no extension."""
         if not candidates:
             return None
+        if len(candidates) == 1:
+            # Nearly every link: one file of that name, spelled as the link has it.
+            (only,) = candidates
+            if only.endswith(f"/{text}.md"):
+                return only
         spellings: tuple[str, ...] = (text, text + ".md")
         if "." not in text.rpartition("/")[2]:
             spellings = (text + ".md", text) if any_file else (text + ".md",)

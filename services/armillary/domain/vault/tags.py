@@ -35,6 +35,8 @@ def _until_punctuation(name: str) -> str:
 
 def property_tags(value: JsonValue) -> list[str]:
     """The names in a `tags` property: a list, or one string cut at commas and spaces, with or without `#`."""
+    if value is None:
+        return []
     if isinstance(value, str) and "[[" not in value:
         value = list(value.split())
     parts = (part.strip().lstrip("#") for text in texts(value) for part in _SEPARATOR.split(text))
