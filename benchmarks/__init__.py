@@ -1,0 +1,1 @@
+"""Scripts that measure Armillary. Run each with `python -m benchmarks.NAME`."""
