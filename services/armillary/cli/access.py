@@ -1,6 +1,6 @@
 """Commands for getting in: sign-in links and tokens."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -32,14 +32,14 @@ def login(data_dir: DataDir = None) -> None:
 @tokens.command()
 def create(
     name: Annotated[str, typer.Argument(help="What the token is for.")],
-    scope: Annotated[Scope, typer.Option(help="What it may do.")] = Scope.READ,
+    scope: Annotated[Literal["ingest", "read", "agent", "owner"], typer.Option(help="What it may do.")] = "read",
     data_dir: DataDir = None,
 ) -> None:
     """Print a new token. It cannot be shown again."""
     from armillary.domain.access.tokens import create_token
 
     with stack_database(data_dir) as db:
-        secret = create_token(db, name, scope)
+        secret = create_token(db, name, Scope(scope))
     print(secret)
 
 

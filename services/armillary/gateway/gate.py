@@ -17,6 +17,7 @@ from armillary.infra.web import DATABASE_AWAY, error_response
 READS = ("GET", "HEAD")
 OPEN = {
     ("GET", "/api/health"),
+    ("GET", "/companion.pyz"),
     ("POST", "/api/sign-in"),
 }
 

@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from armillary.infra.settings import get_settings
 from armillary.infra.web import error_response
 
-RELAYED = ("/api/hook-event",)
+RELAYED = ("/api/hook-event", "/api/host/")
 _REQUEST_HEADERS = (b"authorization", b"content-encoding", b"content-length", b"content-type")
 _REPLY_HEADERS = ("content-type", "retry-after", "www-authenticate", "allow")
 _TIMEOUTS = httpx.Timeout(60, connect=2).as_dict()

@@ -17,13 +17,15 @@ _PARSED_IN_PLACE = 32 * 1024
 
 @router.post("/api/hook-event", status_code=204)
 async def hook_event(request: Request) -> Response:
-    (await authenticate(bearer(request.headers.get("authorization")))).require(Scope.INGEST)
+    caller = await authenticate(bearer(request.headers.get("authorization")))
+    caller.require(Scope.INGEST)
+    host_id = caller.host_id or DIRECT
     source = check_source(request.query_params.get("source", DEFAULT_SOURCE))
     body = await read_body(request, MAX_BODY)
     if len(body) <= _PARSED_IN_PLACE:
-        event = posted_event(DIRECT, source, body)
+        event = posted_event(host_id, source, body)
     else:
-        event = await to_thread.run_sync(posted_event, DIRECT, source, body)
+        event = await to_thread.run_sync(posted_event, host_id, source, body)
     writer: Writer = request.state.writer
     await writer.store([event])
     return Response(status_code=204)

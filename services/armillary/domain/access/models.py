@@ -1,8 +1,9 @@
 from datetime import datetime
 
-from sqlalchemy import BigInteger, Identity, func
+from sqlalchemy import BigInteger, ForeignKey, Identity, func
 from sqlalchemy.orm import Mapped, mapped_column
 
+from armillary.domain.hosts.models import Host
 from armillary.infra.db import Base
 
 
@@ -17,6 +18,7 @@ class Token(Base):
     scope: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
     expires_at: Mapped[datetime | None]
+    host_id: Mapped[int | None] = mapped_column(ForeignKey(Host.id, ondelete="CASCADE"), unique=True)
 
 
 class SignInCode(Base):

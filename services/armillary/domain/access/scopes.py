@@ -11,14 +11,19 @@ class Scope(StrEnum):
     READ = "read"
     AGENT = "agent"
     OWNER = "owner"
+    HOST = "host"
+    """Only joining gives this. It may ingest and act as an agent, as that host."""
 
 
 @dataclass(frozen=True)
 class Caller:
     scope: Scope
     token_id: int | None = None
+    host_id: int | None = None
 
     def may(self, needed: Scope) -> bool:
+        if self.scope is Scope.HOST and needed in (Scope.INGEST, Scope.AGENT):
+            return True
         return self.scope in (Scope.OWNER, needed)
 
     def require(self, needed: Scope) -> None:

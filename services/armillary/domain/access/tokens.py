@@ -24,11 +24,13 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
-def create_token(db: Session, name: str, scope: Scope, lifetime: timedelta | None = None) -> str:
+def create_token(
+    db: Session, name: str, scope: Scope, lifetime: timedelta | None = None, *, host_id: int | None = None
+) -> str:
     """Returns the secret, which cannot be read again."""
     secret = TOKEN_PREFIX + secrets.token_urlsafe(32)
     expires_at = datetime.now(UTC) + lifetime if lifetime else None
-    db.add(Token(digest=digest(secret), name=name, scope=scope, expires_at=expires_at))
+    db.add(Token(digest=digest(secret), name=name, scope=scope, expires_at=expires_at, host_id=host_id))
     return secret
 
 
@@ -50,8 +52,10 @@ def bearer(authorization: str | None) -> str | None:
 def _stored_caller(secret: str) -> Caller | None:
     live = or_(Token.expires_at.is_(None), Token.expires_at > func.now())
     with transaction() as db:
-        row = db.execute(select(Token.id, Token.scope).where(Token.digest == digest(secret), live)).first()
-    return Caller(Scope(row.scope), row.id) if row else None
+        row = db.execute(
+            select(Token.id, Token.scope, Token.host_id).where(Token.digest == digest(secret), live)
+        ).first()
+    return Caller(Scope(row.scope), row.id, row.host_id) if row else None
 
 
 async def authenticate(secret: str | None) -> Caller:

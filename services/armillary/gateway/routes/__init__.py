@@ -1,12 +1,13 @@
 """The routes. A new noun is a module here and a line in this list."""
 
-from armillary.gateway.routes import agents, events, flows, graph, icons, notes, sign_in, status
+from armillary.gateway.routes import agents, events, flows, graph, hosts, icons, notes, sign_in, status
 
 ROUTERS = [
     agents.router,
     events.router,
     flows.router,
     graph.router,
+    hosts.router,
     icons.router,
     notes.router,
     sign_in.router,

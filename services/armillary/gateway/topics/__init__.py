@@ -1,11 +1,12 @@
 """The live events. A new one is a module here and a line in this list."""
 
 from armillary.gateway.hub import Topic
-from armillary.gateway.topics import agents, icons, vault
+from armillary.gateway.topics import agents, icons, hosts, vault
 
 TOPICS: list[Topic] = [
     agents.AGENTS,
     icons.ICONS,
+    hosts.HOSTS,
     vault.INDEX,
     vault.VAULT,
 ]
