@@ -30,7 +30,7 @@ def first_pass_seconds(stack: Stack) -> float:
 
 
 def save_to_event(stack: Stack, paths: list[str]) -> list[float]:
-    delays = []
+    delays: list[float] = []
     with stack.stream() as stream:
         for path in paths:
             time.sleep(PAUSE_SECONDS)
