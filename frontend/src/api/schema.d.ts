@@ -44,6 +44,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/flows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Flows
+         * @description The sessions that called a tool or ran a subagent, the latest first.
+         */
+        get: operations["flows"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/flows/{sessionId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Flow */
+        get: operations["flow"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/graph": {
         parameters: {
             query?: never;
@@ -81,7 +118,103 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/note/{name}": {
+    "/api/hosts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Hosts */
+        get: operations["hosts"];
+        put?: never;
+        /**
+         * Invite Host
+         * @description A one-time code and the line to paste. The name of an existing host lets that host join again.
+         */
+        post: operations["invite_host"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/hosts/{host_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke Host
+         * @description Ends the host's token and keeps its history. A host that never joined is removed.
+         */
+        delete: operations["revoke_host"];
+        options?: never;
+        head?: never;
+        /** Rename Host */
+        patch: operations["rename_host"];
+        trace?: never;
+    };
+    "/companion.pyz": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Companion
+         * @description The program that runs on each host. Needs no token.
+         */
+        get: operations["companion"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/icons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Icons */
+        get: operations["list_icons"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/icons/assign": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Assign */
+        post: operations["assign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/note/{ref}": {
         parameters: {
             query?: never;
             header?: never;
@@ -101,7 +234,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/mentions/{name}": {
+    "/api/mentions/{ref}": {
         parameters: {
             query?: never;
             header?: never;
@@ -246,6 +379,16 @@ export interface components {
             /** Sessions */
             sessions: components["schemas"]["Session"][];
         };
+        /** Break */
+        Break: {
+            /**
+             * At
+             * @description When the gap began.
+             */
+            at: number;
+            /** Skippedms */
+            skippedMs: number;
+        };
         /** Capture */
         Capture: {
             /** Markdown */
@@ -272,6 +415,72 @@ export interface components {
             /** Error */
             error: string;
         };
+        /** Flow */
+        Flow: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Activems */
+            activeMs: number;
+            /** Lanes */
+            lanes: number;
+            /** Spans */
+            spans: components["schemas"]["Span"][];
+            /** Ticks */
+            ticks: components["schemas"]["Tick"][];
+            /** Prompts */
+            prompts: components["schemas"]["FlowPrompt"][];
+            /** Segments */
+            segments: components["schemas"]["Segment"][];
+            /** Breaks */
+            breaks: components["schemas"]["Break"][];
+        };
+        /** FlowList */
+        FlowList: {
+            /** Sessions */
+            sessions: components["schemas"]["FlowRow"][];
+            /**
+             * Next
+             * @description Pass this as `after` for the following page.
+             */
+            next: string | null;
+        };
+        /** FlowPrompt */
+        FlowPrompt: {
+            /** Ts */
+            ts: number;
+            /** Text */
+            text: string;
+        };
+        /** FlowRow */
+        FlowRow: {
+            /** Sessionid */
+            sessionId: string;
+            /** Host */
+            host: string;
+            /** Source */
+            source: string;
+            /** Project */
+            project: string | null;
+            /**
+             * Prompt
+             * @description The start of the first thing that the person typed.
+             */
+            prompt: string | null;
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Ended */
+            ended: boolean;
+            /** Agentcount */
+            agentCount: number;
+            /** Toolcount */
+            toolCount: number;
+            /** Errorcount */
+            errorCount: number;
+        };
         /** Graph */
         Graph: {
             /** Generatedat */
@@ -294,6 +503,95 @@ export interface components {
         Health: {
             /** Ok */
             ok: boolean;
+        };
+        /** HostList */
+        HostList: {
+            /** Hosts */
+            hosts: components["schemas"]["HostView"][];
+        };
+        /** HostName */
+        HostName: {
+            /** Name */
+            name: string;
+        };
+        /** HostView */
+        HostView: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "invited" | "joined" | "revoked";
+            /** Joinedat */
+            joinedAt: number | null;
+            /**
+             * Lastcontact
+             * @description A companion is silent while no agent is working.
+             */
+            lastContact: number | null;
+            /**
+             * Skewms
+             * @description How far the host's clock is ahead of the server's. Under two seconds is 0.
+             */
+            skewMs: number;
+            /**
+             * Companion
+             * @description The companion's version.
+             */
+            companion: string | null;
+            /**
+             * Outdated
+             * @description Whether this server offers a different companion.
+             */
+            outdated: boolean;
+            /** Python */
+            python: string | null;
+            /** Platform */
+            platform: string | null;
+            /**
+             * Agents
+             * @description Each source that has hooks, with its version if known.
+             */
+            agents: {
+                [key: string]: string | null;
+            };
+            /** Home */
+            home: string | null;
+            /** Metadataonly */
+            metadataOnly: boolean;
+            /**
+             * Backlog
+             * @description Events waiting on the host at its last contact.
+             */
+            backlog: number;
+            /**
+             * Dropped
+             * @description Events that the host could not keep or the server could not read.
+             */
+            dropped: number;
+        };
+        /** IconChoice */
+        IconChoice: {
+            /**
+             * Agent
+             * @description The id of an agent's node.
+             */
+            agent: string;
+            /**
+             * Icon
+             * @description Null takes the face away.
+             */
+            icon?: string | null;
+        };
+        /** Icons */
+        Icons: {
+            /** Assignments */
+            assignments: {
+                [key: string]: string;
+            };
         };
         /** Inbox */
         Inbox: {
@@ -343,6 +641,28 @@ export interface components {
              * @enum {string}
              */
             watching: "events" | "polling";
+        };
+        /** Invitation */
+        Invitation: {
+            /** Hostid */
+            hostId: number;
+            /**
+             * Code
+             * @description Works once. A newer code for the same host replaces it.
+             */
+            code: string;
+            /**
+             * Command
+             * @description The line to paste on Linux or macOS.
+             */
+            command: string;
+            /**
+             * Powershell
+             * @description The same for Windows.
+             */
+            powershell: string;
+            /** Expiresat */
+            expiresAt: number;
         };
         JsonValue: unknown;
         /**
@@ -451,6 +771,20 @@ export interface components {
              */
             html: string[];
         };
+        /**
+         * Segment
+         * @description A stretch of activity. `vStart` and `vEnd` count active time only.
+         */
+        Segment: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Vstart */
+            vStart: number;
+            /** Vend */
+            vEnd: number;
+        };
         /** ServiceHealth */
         ServiceHealth: {
             /** Name */
@@ -520,6 +854,13 @@ export interface components {
             /** Subagents */
             subagents: components["schemas"]["Subagent"][];
         };
+        /** SessionFlow */
+        SessionFlow: {
+            /** Sessionid */
+            sessionId: string;
+            session: components["schemas"]["FlowRow"];
+            flow: components["schemas"]["Flow"];
+        };
         /** SignIn */
         SignIn: {
             /**
@@ -532,6 +873,35 @@ export interface components {
              * @description A token with the owner scope.
              */
             token?: string | null;
+        };
+        /**
+         * Span
+         * @description A subagent.
+         */
+        Span: {
+            /** Id */
+            id: string;
+            /** Parentid */
+            parentId: string | null;
+            /** Type */
+            type: string;
+            /** Description */
+            description: string | null;
+            /** Background */
+            background: boolean;
+            /** Start */
+            start: number;
+            /** End */
+            end: number | null;
+            /**
+             * Lane
+             * @description The lowest that is free at its start. Lane 0 is the main agent's.
+             */
+            lane: number;
+            /** Live */
+            live?: true | null;
+            /** Startunknown */
+            startUnknown?: true | null;
         };
         /** Status */
         Status: {
@@ -567,6 +937,29 @@ export interface components {
             endedAt: number | null;
             /** Toolcount */
             toolCount: number;
+        };
+        /**
+         * Tick
+         * @description A call that spawned no subagent. A failure adds a second tick, with `isError`, at the moment it failed.
+         */
+        Tick: {
+            /** Ts */
+            ts: number;
+            /** Tool */
+            tool: string;
+            /** Detail */
+            detail: string;
+            /**
+             * Agentid
+             * @description Its span, or null for the main agent.
+             */
+            agentId: string | null;
+            /** End */
+            end: number | null;
+            /** Outcome */
+            outcome: ("ok" | "error" | "denied" | "interrupted" | "rejected" | "unknown") | null;
+            /** Iserror */
+            isError?: true | null;
         };
     };
     responses: never;
@@ -623,6 +1016,69 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    flows: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowList"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    flow: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sessionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionFlow"];
+                };
             };
             /** @description What happened, and what to do. */
             default: {
@@ -693,12 +1149,229 @@ export interface operations {
             };
         };
     };
+    hosts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostList"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    invite_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HostName"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitation"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    revoke_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    rename_host: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                host_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HostName"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostView"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    companion: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    list_icons: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Icons"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    assign: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["IconChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Icons"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     note: {
         parameters: {
             query?: never;
             header?: never;
             path: {
-                name: string;
+                ref: string;
             };
             cookie?: never;
         };
@@ -732,7 +1405,7 @@ export interface operations {
             };
             header?: never;
             path: {
-                name: string;
+                ref: string;
             };
             cookie?: never;
         };

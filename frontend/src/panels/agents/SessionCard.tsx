@@ -19,7 +19,7 @@ export const SessionCard = memo(function SessionCard({ session }: { session: Ses
           {name}
         </h2>
         <span className="session-state">
-          <StateGlyph state={state} />
+          <StateGlyph key={lastSeen} state={state} />
           {STATE_LABELS[state]}
         </span>
       </header>
