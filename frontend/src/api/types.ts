@@ -14,6 +14,14 @@ export type Session = Schemas["Session"];
 export type SessionState = Session["state"];
 export type Subagent = Schemas["Subagent"];
 export type Board = Schemas["Board"];
+export type Icons = Schemas["Icons"];
+export type Host = Schemas["HostView"];
+export type HostList = Schemas["HostList"];
+export type Invitation = Schemas["Invitation"];
+export type Flow = Schemas["Flow"];
+export type FlowRow = Schemas["FlowRow"];
+export type Span = Schemas["Span"];
+export type Tick = Schemas["Tick"];
 
 // The OpenAPI document does not describe events. These follow the server's schemas of the same names.
 

@@ -1,5 +1,6 @@
 import { patchBoard } from "../api/agents";
 import { patchGraph } from "../api/graph";
+import { patchIcons } from "../api/icons";
 import { refreshNotes } from "../api/notes";
 import { patchIndexStatus } from "../api/status";
 import type { VaultChange } from "../api/types";
@@ -8,6 +9,7 @@ import { editedFiles } from "./edits";
 /** What each event of the live stream does. */
 export const HANDLERS = {
   agents: patchBoard,
+  icons: patchIcons,
   index: patchIndexStatus,
   vault(change: VaultChange) {
     patchGraph(change);
