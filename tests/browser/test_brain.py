@@ -219,6 +219,9 @@ def test_on_a_phone_a_pinch_zooms_and_a_tap_opens_a_sheet_below_the_note(new_pag
     page.touchscreen.tap(core.x + 8, core.y)
     expect(reader(page).get_by_role("heading", name="Home")).to_be_visible()
     assert 0 < camera(page).y < reader(page).bounding_box()["y"]
+    page.get_by_role("button", name="Close the reader").tap()
+    expect(reader(page)).to_be_hidden()
+    assert camera(page) == core
 
 
 def test_a_graph_that_fails_to_load_says_so_and_can_be_tried_again(page, stack, console):

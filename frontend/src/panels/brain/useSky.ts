@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "react";
+import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useTheme } from "../../design/theme";
 import { useGroupColor } from "../../design/useGroupColor";
 import { editedFiles } from "../../live/edits";
@@ -19,7 +19,10 @@ export function useSky(given: Omit<Content, "look">) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const overlay = useRef<HTMLCanvasElement>(null);
   const [sky, setSky] = useState<Sky | null>(null);
-  const content = { ...given, look: useLook() };
+  const { theme } = useTheme();
+  const groupColor = useGroupColor();
+  const look = useMemo(() => readLook(theme, groupColor), [theme, groupColor]);
+  const content = { ...given, look };
   const latest = useRef(content);
 
   // After every render, since the controls that lie over the sky may have changed too.
@@ -36,6 +39,7 @@ export function useSky(given: Omit<Content, "look">) {
     followPointer(canvas.current, made, life.signal);
     followKeyboard(canvas.current, made, life.signal);
     watchStage(element, () => made.update(latest.current, measureStage(element)), life.signal);
+    document.fonts.addEventListener("loadingdone", () => made.reletter(), { signal: life.signal });
     const unsubscribe = editedFiles.subscribe(() => {
       const paths = editedFiles.get();
       if (paths.length <= MAX_PULSES) made.addOverlay(pulse(paths, prefersStillness()));
@@ -49,18 +53,4 @@ export function useSky(given: Omit<Content, "look">) {
   }, []);
 
   return { sky, root, canvas, overlay };
-}
-
-/** Changes with the theme and the groups, and when a font arrives, since text drawn earlier used a stand-in. */
-function useLook() {
-  const { theme } = useTheme();
-  const groupColor = useGroupColor();
-  const [fonts, setFonts] = useState(0);
-  useEffect(() => {
-    const loaded = () => setFonts((count) => count + 1);
-    document.fonts.addEventListener("loadingdone", loaded);
-    return () => document.fonts.removeEventListener("loadingdone", loaded);
-  }, []);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new look is what discards the drawn text
-  return useMemo(() => readLook(theme, groupColor), [theme, groupColor, fonts]);
 }

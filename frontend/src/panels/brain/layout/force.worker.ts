@@ -7,7 +7,7 @@ export interface ForceReport {
 }
 
 const FIRST_REPORT_MS = 700;
-const REPORT_EVERY_MS = 1500;
+const REPORT_EVERY_MS = 2500;
 
 self.onmessage = ({ data: job }: MessageEvent<ForceJob>) => {
   const report = (done: boolean) => {

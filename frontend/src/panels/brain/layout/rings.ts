@@ -1,6 +1,6 @@
 import { unitHash } from "../model/hash";
 import { type Body, compareIds, type Scene } from "../model/scene";
-import { atBearing, type Point, TAU } from "../view/geometry";
+import { atBearing, clamp, type Point, TAU } from "../view/geometry";
 import { type Bearings, findBearings } from "./bearings";
 import { spreadAngles } from "./spread";
 
@@ -27,7 +27,7 @@ export interface Rings {
 /** The least distance between two bodies, in world units. */
 export const SPACING = 15;
 /** How full a lane may be. The slack lets bodies gather toward their projects. */
-const FILL = 0.66;
+const FILL = 0.56;
 const INNER_GROUPS = ["project"];
 const OUTER_GROUPS = ["template", "routine", "command", "agent", "repo", "application", "unresolved"];
 
@@ -44,7 +44,7 @@ export function layOutRings(scene: Scene, former?: Rings): Rings {
     .filter(([, members]) => members.length > 0);
 
   const extent = Math.max(400, 13 * Math.sqrt(plannedFor));
-  const gap = Math.max(26, (extent * 0.85) / Math.max(2.5, groups.length + 0.5));
+  const gap = clamp((extent * 0.85) / Math.max(2.5, groups.length + 0.5), 26, 115);
   const places = new Map<string, Point>(scene.core ? [[scene.core.id, { x: 0, y: 0 }]] : []);
   const orbits: Orbit[] = [];
   let inner = Math.max(gap * 1.5, extent * 0.28);
@@ -81,7 +81,7 @@ function countLanes(count: number, inner: number, former: Orbit | undefined): nu
   while (seats(lanes) * FILL < count) lanes++;
   // Changing the number of lanes moves the whole belt, so a near miss keeps what it had.
   const near = former && Math.abs(former.lanes - lanes) <= 1 + lanes / 8;
-  return near && seats(former.lanes) * 0.8 >= count ? former.lanes : lanes;
+  return near && seats(former.lanes) * 0.72 >= count ? former.lanes : lanes;
 }
 
 function fillOrbit(orbit: Orbit, members: Body[], bearings: Bearings, places: Map<string, Point>): void {
@@ -97,7 +97,7 @@ function fillOrbit(orbit: Orbit, members: Body[], bearings: Bearings, places: Ma
   lanes.forEach((lane, index) => {
     const radius = orbit.inner + index * SPACING;
     const even = TAU / lane.length;
-    const roomy = orbit.lanes === 1 ? Math.min(0.7, 0.8 * even) : 0.72 * even;
+    const roomy = orbit.lanes === 1 ? Math.min(0.7, 0.8 * even) : 0.8 * even;
     lane.sort((a, b) => a.angle - b.angle || compareIds(a, b));
     const angles = spreadAngles(
       lane.map(({ angle }) => angle),

@@ -60,7 +60,9 @@ export function buildScene(
   }
 
   const bodies = [...byId.values()];
-  for (const body of bodies) weigh(body);
+  // Where thousands of notes are all well linked, only those above the crowd should look large.
+  const usual = bodies.length > 1000 ? Math.max(1, Math.round((2 * links.length) / bodies.length / 2.5)) : 1;
+  for (const body of bodies) weigh(body, usual);
   bodies.sort((a, b) => b.importance - a.importance || compareIds(a, b));
   const core = chooseCore(bodies, formerCore);
   if (core) {
@@ -78,13 +80,13 @@ export function buildScene(
   return { bodies, byId, links, core, groups };
 }
 
-function weigh(body: Body): void {
+function weigh(body: Body, usual: number): void {
   const degree = body.neighbours.length;
   const { type } = body.node;
-  const size = Math.min(8, 2.7 + 0.62 * Math.sqrt(degree));
+  const size = Math.min(8, 2.7 + 0.62 * Math.sqrt(degree / usual));
   if (type === "project") {
-    body.size = size + 1;
-    body.importance = 3 * degree + 10;
+    body.size = size + 1 / usual;
+    body.importance = (1 + 2 / usual) * degree + 10 / usual;
   } else if (type === "unresolved" || type === "template") {
     body.size = Math.min(size, 4.5);
     body.importance = degree / 4;

@@ -1,80 +1,102 @@
 import type { Body } from "../model/scene";
 import { toScreen } from "../view/camera";
 import { boxAround, clamp, contains, grow } from "../view/geometry";
-import {
-  type LabelRequest,
-  type LabelRoom,
-  outwardSides,
-  type PlacedLabel,
-  placeLabels,
-  type Side,
-} from "../view/labels";
+import { type LabelRequest, type LabelRoom, outwardSides, placeLabels, type Side } from "../view/labels";
 import { Occupancy } from "../view/occupancy";
 import { CORE_REACH } from "./bodies";
 import { numeralBoxes } from "./dial";
 import { type Frame, type Pen, radiusOf } from "./frame";
-import { drawGlyphs, placeOrbitNames } from "./orbitNames";
-import { BLEED, type Line, type TextStyle, Typesetter } from "./Typesetter";
-
-type Label = PlacedLabel<{ body: Body; line: Line }>;
+import { drawGlyphs, type Glyph, placeOrbitNames } from "./orbitNames";
+import { Typesetter } from "./Typesetter";
+import { drawTitles, type Label, styleOf } from "./titles";
 
 /** Labels may cover bodies smaller than this radius, if they must. */
 const SPECK = 3.2;
 const PIXELS_PER_LABEL = 9000;
-/** The margin and strength of each pass that clears the ground under a label. */
-const CLEARING = [
-  [3, 0.45],
-  [0.5, 0.75],
-] as const;
+
+/** All the text of one frame, placed. */
+interface Setting {
+  frame: Frame;
+  names: Glyph[][];
+  /** The titles that show when nothing is in focus. */
+  usual: Label[];
+  /** Those of `usual` that the neighbourhood leaves room for. */
+  faded: Label[];
+  near: Label[];
+}
+
+/** How far a pan may carry the text along before newly uncovered bodies are given titles. */
+const SLIDE = 260;
 
 /** All the text on the sky: orbit names, then as many titles as fit, the most important first. */
 export class Lettering {
   private type: Typesetter | null = null;
-  private last: { frame: Frame; labels: Label[] } | null = null;
+  private setting: Setting | null = null;
 
-  /** `near` is the focus and its neighbours, whose titles take precedence. */
-  draw(pen: Pen, frame: Frame, near: readonly Body[]): void {
-    const { subject, pixelRatio, veil } = frame;
+  /**
+   * `near` is the focus and its neighbours, whose titles take precedence. Returns false if the text was only
+   * carried along with a pan, and should be placed again once the camera rests.
+   */
+  draw(pen: Pen, frame: Frame, near: readonly Body[]): boolean {
+    const { subject, pixelRatio, veil, camera } = frame;
     if (this.type?.look !== subject.look || this.type.pixelRatio !== pixelRatio) {
       this.type = new Typesetter(subject.look, pixelRatio);
     }
-    const { type } = this;
-    const visible = onScreen(subject.lit ?? subject.shown, frame);
-    const room = makeRoom(frame, visible);
-    let names = subject.dial > 0.6 ? placeOrbitNames(frame, type, room.taken) : [];
-
-    // During a pan or a move, labels already showing keep their places ahead of newcomers, so nothing flickers.
-    const sides = new Map(this.last?.labels.map((label) => [label.subject.body, label.side]));
-    const before = this.last?.frame;
-    const steady =
-      before?.subject === subject
-        ? before.camera.zoom === frame.camera.zoom
-        : subject.moving &&
-          before?.subject.scene === subject.scene &&
-          before.subject.shown === subject.shown &&
-          before.subject.lit === subject.lit;
-    const queue = new Set([...(steady ? sides.keys() : []), ...visible.slice(0, room.limit * 4)]);
-    let labels = placeLabels(requests(queue, frame, type, steady ? sides : null, false), room);
-    this.last = { frame, labels };
-
-    let chosen: Label[] = [];
-    if (near.length > 0) {
-      const close = onScreen(near, frame);
-      const clearing = { ...makeRoom(frame, close), limit: 60, bold: 60, margin: 2 };
-      if (frame.card) clearing.taken.take(frame.card);
-      const untold = close.filter((body) => !frame.card || body !== frame.focus);
-      chosen = placeLabels(requests(untold.slice(0, 200), frame, type, sides, true), clearing);
-      const named = new Set(near);
-      labels = labels.filter((label) => !named.has(label.subject.body) && clearing.taken.isFree(label.box));
-      names = names.filter((name) => name.every(({ box }) => clearing.taken.isFree(box)));
+    if (!this.setting || !slides(this.setting.frame, frame)) {
+      this.setting = setText(frame, near, this.type, this.setting);
     }
-
+    const { setting, type } = this;
+    const shift = { x: camera.x - setting.frame.camera.x, y: camera.y - setting.frame.camera.y };
     pen.globalAlpha = (1 - veil * 0.7) * clamp((subject.dial - 0.6) / 0.4, 0, 1);
-    drawGlyphs(pen, names.flat(), frame);
-    drawLabels(pen, labels, type, 1 - veil);
-    drawLabels(pen, chosen, type, 1);
+    drawGlyphs(pen, setting.names.flat(), shift, pixelRatio);
+    // In Rings the ground under the core's title is only its own glow, which is better left whole.
+    const glowing = subject.dial === 1 ? subject.scene.core : null;
+    drawTitles(pen, setting.faded, type, { shift, glowing, alpha: 1 - veil });
+    drawTitles(pen, setting.near, type, { shift, glowing, alpha: 1 });
     pen.globalAlpha = 1;
+    return setting.frame === frame;
   }
+}
+
+function slides(from: Frame, to: Frame): boolean {
+  const same = from.subject === to.subject && from.focus === to.focus && from.camera.zoom === to.camera.zoom;
+  return same && !to.resting && Math.hypot(to.camera.x - from.camera.x, to.camera.y - from.camera.y) < SLIDE;
+}
+
+/** Whether the titles already showing should keep their places ahead of newcomers, so that none flickers. */
+function isSteady({ subject: before, camera }: Frame, frame: Frame): boolean {
+  const { subject } = frame;
+  if (before === subject) return camera.zoom === frame.camera.zoom;
+  return subject.moving !== null && before.shown === subject.shown && before.lit === subject.lit;
+}
+
+function setText(frame: Frame, near: readonly Body[], type: Typesetter, former: Setting | null): Setting {
+  const { subject } = frame;
+  const visible = onScreen(subject.lit ?? subject.shown, frame);
+  const room = makeRoom(frame, visible);
+  const names = subject.dial > 0.6 ? placeOrbitNames(frame, type, room.taken) : [];
+  const kept = sidesOf(former && isSteady(former.frame, frame) ? former.usual : []);
+  const queue = new Set([...onScreen(kept.keys(), frame), ...visible.slice(0, room.limit * 4)]);
+  const usual = placeLabels(requests(queue, frame, type, kept, false), room);
+  if (near.length === 0) return { frame, names, usual, faded: usual, near: [] };
+
+  const close = onScreen(near, frame);
+  const clearing = { ...makeRoom(frame, close), limit: 60, bold: 60, margin: 2 };
+  if (frame.card) clearing.taken.take(frame.card);
+  const untold = close.filter((body) => !frame.card || body !== frame.focus).slice(0, 200);
+  const chosen = placeLabels(requests(untold, frame, type, sidesOf(usual), true), clearing);
+  const named = new Set(near);
+  return {
+    frame,
+    names: names.filter((name) => name.every(({ box }) => clearing.taken.isFree(box))),
+    usual,
+    faded: usual.filter((label) => !named.has(label.subject.body) && clearing.taken.isFree(label.box)),
+    near: chosen,
+  };
+}
+
+function sidesOf(labels: readonly Label[]): Map<Body, Side> {
+  return new Map(labels.map((label) => [label.subject.body, label.side]));
 }
 
 function onScreen(bodies: Iterable<Body>, { camera: { x, y, zoom }, width, height }: Frame): Body[] {
@@ -115,12 +137,12 @@ function* requests(
   bodies: Iterable<Body>,
   frame: Frame,
   type: Typesetter,
-  sides: ReadonlyMap<Body, Side> | null,
+  sides: ReadonlyMap<Body, Side>,
   near: boolean,
 ): Generator<LabelRequest<Label["subject"]>> {
   for (const body of bodies) {
     const line = type.line(body.node.title, styleOf(body, frame, near));
-    const former = sides?.get(body);
+    const former = sides.get(body);
     const usual: Side[] =
       body === frame.subject.scene.core ? ["below", "above", "right", "left"] : outwardSides(body);
     const marked = near && (body === frame.focus || body === frame.selected);
@@ -133,55 +155,4 @@ function* requests(
       sides: former ? [former, ...usual] : usual,
     };
   }
-}
-
-function styleOf(body: Body, { subject, width, focus, camera }: Frame, near: boolean): TextStyle {
-  const { look, scene } = subject;
-  const small = width < 500;
-  const maxWidth =
-    (small ? 112 : 168) *
-    (camera.zoom > 1.7 || scene.bodies.length < 25 || (near && body === focus) ? 1.6 : 1);
-  if (body === scene.core) {
-    return {
-      font: `italic 500 ${small ? 13 : 16}px ${look.serif}`,
-      color: look.accent,
-      height: 15,
-      maxWidth,
-    };
-  }
-  const size = small ? 10 : 11;
-  if (body.node.type === "project" || (near && body === focus)) {
-    return { font: `550 ${size + 1}px ${look.sans}`, color: look.ink, height: size + 2, maxWidth };
-  }
-  const ghost = body.node.type === "unresolved";
-  const color = ghost ? look.inkFaint : near || scene.bodies.length > 300 ? look.ink : look.inkSoft;
-  return { font: `${ghost ? "italic " : ""}400 ${size}px ${look.sans}`, color, height: size + 1, maxWidth };
-}
-
-function drawLabels(pen: Pen, labels: readonly Label[], type: Typesetter, alpha: number): void {
-  pen.save();
-  // Erasing what lies under a label, where painting over it would show against the page's gradient.
-  pen.globalCompositeOperation = "destination-out";
-  pen.fillStyle = "#000";
-  for (const [margin, strength] of CLEARING) {
-    pen.globalAlpha = alpha * strength;
-    for (const { box } of labels) {
-      pen.beginPath();
-      pen.roundRect(
-        box.left - margin - 1,
-        box.top - margin,
-        box.right - box.left + 2 * margin + 2,
-        box.bottom - box.top + 2 * margin,
-        4 + margin,
-      );
-      pen.fill();
-    }
-  }
-  pen.globalCompositeOperation = "source-over";
-  pen.resetTransform();
-  pen.globalAlpha = alpha;
-  const device = (position: number) => Math.round((position - BLEED) * type.pixelRatio);
-  for (const { subject, box } of labels)
-    pen.drawImage(type.image(subject.line), device(box.left), device(box.top));
-  pen.restore();
 }

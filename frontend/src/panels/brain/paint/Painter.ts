@@ -10,9 +10,13 @@ import { Plate } from "./Plate";
 /** Composes a frame: the plate, the neighbourhood in focus above it, then the text. */
 export class Painter {
   private readonly plate = new Plate();
-  private readonly lettering = new Lettering();
+  private lettering = new Lettering();
 
   constructor(private readonly canvas: HTMLCanvasElement) {}
+
+  forgetText(): void {
+    this.lettering = new Lettering();
+  }
 
   /** Returns false if the frame should be drawn again once the camera rests. */
   draw(frame: Frame): boolean {
@@ -28,8 +32,7 @@ export class Painter {
     if (focus && focus !== selected) drawMark(pen, focus, frame, false);
     if (selected) drawMark(pen, selected, frame, true);
 
-    this.lettering.draw(pen, frame, near);
-    return sharp;
+    return this.lettering.draw(pen, frame, near) && sharp;
   }
 }
 

@@ -43,6 +43,8 @@ export class Plate {
     pen.save();
     pen.resetTransform();
     pen.globalAlpha = 1 - frame.veil;
+    // The canvas is blank, so there is nothing to blend with.
+    pen.globalCompositeOperation = "copy";
     const { width, height } = this.canvas;
     pen.drawImage(
       this.canvas,

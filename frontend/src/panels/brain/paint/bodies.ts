@@ -101,7 +101,7 @@ function glow(pen: Pen, x: number, y: number, radius: number, color: string, alp
 export const CORE_REACH = 1.75;
 
 function drawCore(pen: Pen, x: number, y: number, radius: number, pixelRatio: number, look: Look): void {
-  glow(pen, x, y, radius * 7, look.dark ? look.accent : "#e0a83c", look.dark ? 0.42 : 0.36);
+  glow(pen, x, y, radius * 5, look.dark ? look.accent : "#e0a83c", look.dark ? 0.42 : 0.36);
   pen.fillStyle = pen.strokeStyle = look.accent;
   pen.lineWidth = 0.9 * pixelRatio;
   pen.beginPath();

@@ -47,7 +47,7 @@ export function placeOrbitNames(frame: Frame, type: Typesetter, taken: Occupancy
       const bearing = home + ((attempt % 2 ? 1 : -1) * Math.ceil(attempt / 2) * SLIDE) / radius;
       const glyphs = alongArc(lines, frame.camera, radius, bearing, size);
       if (!glyphs.every(({ box }) => taken.isFree(box))) continue;
-      for (const glyph of glyphs) taken.take(boxAround(glyph, size * 0.45));
+      for (const glyph of glyphs) taken.take(boxAround(glyph, size * 0.55));
       placed.push(glyphs);
       break;
     }
@@ -69,7 +69,7 @@ function alongArc(lines: Line[], centre: Point, radius: number, bearing: number,
   });
 }
 
-export function drawGlyphs(pen: Pen, glyphs: readonly Glyph[], { pixelRatio }: Frame): void {
+export function drawGlyphs(pen: Pen, glyphs: readonly Glyph[], shift: Point, pixelRatio: number): void {
   pen.save();
   pen.textAlign = "center";
   pen.textBaseline = "middle";
@@ -83,7 +83,7 @@ export function drawGlyphs(pen: Pen, glyphs: readonly Glyph[], { pixelRatio }: F
     for (const { x, y, turn, line } of glyphs) {
       const cos = Math.cos(turn) * pixelRatio;
       const sin = Math.sin(turn) * pixelRatio;
-      pen.setTransform(cos, sin, -sin, cos, x * pixelRatio, y * pixelRatio);
+      pen.setTransform(cos, sin, -sin, cos, (x + shift.x) * pixelRatio, (y + shift.y) * pixelRatio);
       pen.fillStyle = line.style.color;
       pen[pass](line.text, 0, 0.5);
     }

@@ -1,6 +1,7 @@
-import { type Camera, fitCamera, mixCameras, panBy, zoomAt } from "../view/camera";
-import { type Box, centreOf, grow, type Point } from "../view/geometry";
+import { type Camera, fitCamera, lookAt, mixCameras, panBy, panInto, toScreen, zoomAt } from "../view/camera";
+import { type Box, centreOf, contains, grow, type Point } from "../view/geometry";
 import { prefersStillness, startEasing } from "./motion";
+import { isCramped, type Stage } from "./stage";
 
 interface Listener {
   /** The world box that holds everything. */
@@ -8,6 +9,9 @@ interface Listener {
   onMove(): void;
 }
 
+/** From this zoom, neighbours on a ring can be told apart. */
+const LEGIBLE_ZOOM = 0.55;
+const READING_ZOOM = 0.85;
 const FIT_MARGIN = 38;
 const NARROW_FIT_MARGIN = 15;
 /** How long a flick takes to lose most of its speed. */
@@ -20,6 +24,8 @@ export class Rig {
   clear: Box = { left: 0, top: 0, right: 0, bottom: 0 };
   /** Shows everything and has not been moved since, so it follows a resize or a change of layout. */
   fitted = true;
+  /** The view to go back to when a sheet closes, unless it was the fitted one. */
+  private beforeSheet: Camera | null = null;
   private flight: { to: Camera; at(now: number): Camera } | null = null;
 
   constructor(private readonly listener: Listener) {}
@@ -41,6 +47,36 @@ export class Rig {
   fit(milliseconds = 600): void {
     this.glide(this.fitting(), milliseconds);
     this.fitted = true;
+  }
+
+  /** Follows a change in the window or the panes. Returns whether the clear part of the screen changed. */
+  restage(former: Stage, stage: Stage): boolean {
+    const resized = stage.width !== former.width || stage.height !== former.height;
+    const reshaped = JSON.stringify(stage.clear) !== JSON.stringify(former.clear);
+    this.clear = stage.clear;
+    if (isCramped(stage) && !isCramped(former)) {
+      this.beforeSheet = this.fitted ? null : this.destination;
+      this.fitted = false;
+    } else if (isCramped(former) && !isCramped(stage)) {
+      if (this.beforeSheet && !resized) this.glide(this.beforeSheet, 450);
+      else this.fit(450);
+    } else if (this.fitted && reshaped) this.fit(resized ? 0 : 450);
+    else if (resized) this.pan((stage.width - former.width) / 2, (stage.height - former.height) / 2);
+    return reshaped;
+  }
+
+  /** Glides a place into the clear: by the shortest way, or to the middle and close enough to read. */
+  reveal(place: Point, how: "nudge" | "centre", milliseconds: number): void {
+    const { clear, fitted, destination: from } = this;
+    const inner = grow(clear, -Math.min(48, (clear.bottom - clear.top) / 4));
+    const at = toScreen(from, place);
+    // With the whole of a small graph in view, moving would only push part of it out.
+    const overview = fitted && from.zoom >= LEGIBLE_ZOOM;
+    if (how === "centre" && !overview) {
+      this.glide(lookAt(place, centreOf(clear), Math.max(from.zoom, READING_ZOOM)), milliseconds);
+    } else if (!contains(fitted ? clear : inner, at.x, at.y)) {
+      this.glide(panInto(from, place, inner), milliseconds);
+    }
   }
 
   pan(dx: number, dy: number, milliseconds = 0): void {

@@ -4,14 +4,14 @@ import { blankPen, type Frame, type Overlay, type Subject } from "../paint/frame
 import type { Look } from "../paint/look";
 import { Painter } from "../paint/Painter";
 import { LINKS_IN_MOTION } from "../paint/Plate";
-import { fitCamera, lookAt, panInto, toScreen, toWorld } from "../view/camera";
+import { fitCamera, toScreen, toWorld } from "../view/camera";
 import { placeCard } from "../view/card";
-import { type Box, boundsOf, centreOf, clamp, contains, grow, type Point } from "../view/geometry";
+import { type Box, boundsOf, clamp, contains, grow, type Point } from "../view/geometry";
 import { pick } from "../view/picking";
 import { Arrangement, type LayoutName } from "./Arrangement";
 import { prefersStillness } from "./motion";
 import { Rig } from "./Rig";
-import type { Stage } from "./stage";
+import { isCramped, type Stage } from "./stage";
 
 /** What the panel asks the sky to show. */
 export interface Content {
@@ -34,8 +34,6 @@ export interface Pointed extends Point {
 const SHOWN = ["scene", "layout", "look", "shown", "lit", "selected"] as const;
 const REST_MS = 110;
 const VEIL_MS = 260;
-/** At this zoom neighbours on a ring are far enough apart to tell from each other. */
-const READING_ZOOM = 0.55;
 
 /** The graph on a canvas. It asks for a frame only when something has changed, so an idle sky costs nothing. */
 export class Sky {
@@ -68,7 +66,10 @@ export class Sky {
     this.painter = new Painter(canvas);
     this.arrangement = new Arrangement(content.scene, content.layout, {
       onChange: (wholesale) => this.onRearranged(wholesale),
-      onFailure: () => this.layoutState.set("failed"),
+      onFailure: () => {
+        this.layoutState.set("failed");
+        this.redraw();
+      },
     });
     this.rig = new Rig({
       extent: () => this.arrangement.extent(this.content.shown),
@@ -89,10 +90,10 @@ export class Sky {
     const same = SHOWN.every((key) => content[key] === before[key]);
     if (same && JSON.stringify(stage) === JSON.stringify(former)) return;
     this.stage = stage;
-    this.rig.clear = stage.clear;
     if (content.look !== before.look || content.shown !== before.shown || content.lit !== before.lit)
       this.subject = null;
     if (content.scene !== before.scene) this.arrangement.setScene(content.scene);
+    const reshaped = this.rig.restage(former, stage);
     if (content.layout !== before.layout) {
       // The old view means nothing in the new layout.
       if (!content.selected) this.rig.fitted = true;
@@ -100,14 +101,10 @@ export class Sky {
       this.arrangement.setLayout(content.layout);
     }
 
-    const resized = stage.width !== former.width || stage.height !== former.height;
-    const reshaped = JSON.stringify(stage.clear) !== JSON.stringify(former.clear);
-    if (this.rig.fitted && reshaped) this.rig.fit(resized ? 0 : 450);
-    else if (resized) this.rig.pan((stage.width - former.width) / 2, (stage.height - former.height) / 2);
     const { selected } = content;
     if (selected && selected.id !== before.selected?.id) {
       // A body chosen on the sky is already under the eye. One reached by a link has to be found.
-      this.reveal(selected, selected.id === this.pickedId ? "nudge" : "centre");
+      this.reveal(selected, selected.id === this.pickedId && !isCramped(stage) ? "nudge" : "centre");
       this.pickedId = null;
     } else if (selected && reshaped) {
       this.reveal(selected, "nudge");
@@ -115,20 +112,8 @@ export class Sky {
     this.redraw();
   }
 
-  /** Glides a body into the clear: by the shortest way, or to the middle and close enough to read. */
   reveal(body: Body, how: "nudge" | "centre", milliseconds = 600): void {
-    const { rig } = this;
-    const place = this.arrangement.placeOf(body);
-    const from = rig.destination;
-    const inner = grow(rig.clear, -Math.min(48, (rig.clear.bottom - rig.clear.top) / 4));
-    const at = toScreen(from, place);
-    // With the whole of a small graph in view, moving would only push part of it out.
-    const overview = rig.fitted && from.zoom >= READING_ZOOM;
-    if (how === "centre" && !overview) {
-      rig.glide(lookAt(place, centreOf(rig.clear), Math.max(from.zoom, READING_ZOOM * 1.5)), milliseconds);
-    } else if (!contains(rig.fitted ? rig.clear : inner, at.x, at.y)) {
-      rig.glide(panInto(from, place, inner), milliseconds);
-    }
+    this.rig.reveal(this.arrangement.placeOf(body), how, milliseconds);
     this.following = body === this.content.selected;
   }
 
@@ -174,6 +159,12 @@ export class Sky {
   addOverlay(overlay: Overlay): void {
     this.overlays.add(overlay);
     this.wake();
+  }
+
+  /** Sets the text again, for when a font has arrived and what is showing used a stand-in. */
+  reletter(): void {
+    this.painter.forgetText();
+    this.redraw();
   }
 
   destroy(): void {

@@ -39,6 +39,11 @@ export function measureStage(root: HTMLElement): Stage {
   return { width, height, pixelRatio: devicePixelRatio, clear, covers };
 }
 
+/** A sheet has left only a strip of sky, too little to show the whole graph in. */
+export function isCramped({ clear, height }: Stage): boolean {
+  return clear.bottom < height / 2;
+}
+
 /** Calls back when `measureStage` may give something new, until `signal` aborts. */
 export function watchStage(root: HTMLElement, changed: () => void, signal: AbortSignal): void {
   const sizes = new ResizeObserver(changed);
