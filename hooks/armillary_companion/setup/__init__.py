@@ -1,0 +1,1 @@
+"""Putting the companion on a host, checking it, and taking it off."""
