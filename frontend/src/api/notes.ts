@@ -10,21 +10,21 @@ export function refreshNotes(): void {
   refresh(queryClient, { queryKey: [NOTES] });
 }
 
-/** `name` is a path or an id. */
-export function useNote(name: string) {
+/** `ref` is a path or an id. */
+export function useNote(ref: string) {
   return useQuery({
-    queryKey: [NOTES, "note", name],
-    queryFn: ({ signal }) => body(api.GET("/api/note/{name}", { params: { path: { name } }, signal })),
+    queryKey: [NOTES, "note", ref],
+    queryFn: ({ signal }) => body(api.GET("/api/note/{ref}", { params: { path: { ref } }, signal })),
   });
 }
 
-export function useMentions(name: string) {
+export function useMentions(ref: string) {
   return useInfiniteQuery({
-    queryKey: [NOTES, "mentions", name],
+    queryKey: [NOTES, "mentions", ref],
     queryFn: ({ pageParam: offset, signal }) =>
       body(
-        api.GET("/api/mentions/{name}", {
-          params: { path: { name }, query: { limit: MENTIONS_PER_PAGE, offset } },
+        api.GET("/api/mentions/{ref}", {
+          params: { path: { ref }, query: { limit: MENTIONS_PER_PAGE, offset } },
           signal,
         }),
       ),
