@@ -33,7 +33,9 @@ COPY starter-vault starter-vault
 COPY hooks hooks
 COPY --from=dashboard /dashboard services/armillary/dashboard
 COPY services services
-RUN hatchling build -t wheel -d /wheel && hatchling dep show requirements -p >/requirements.txt
+RUN hatchling build -t wheel -d /wheel \
+ && python -c 'import sys, tomllib; print(*tomllib.load(sys.stdin.buffer)["project"]["dependencies"], sep="\n")' \
+      <pyproject.toml >/requirements.txt
 
 
 FROM base AS armillary
@@ -47,4 +49,6 @@ RUN pg_dump --version && useradd --uid 1000 --no-create-home --home-dir /tmp arm
 COPY --from=wheel /wheel /opt/armillary/wheel
 RUN pip install -q --no-index --no-deps /opt/armillary/wheel/*.whl
 USER 1000:1000
+# The one writable folder under compose.
+WORKDIR /tmp
 CMD ["armillary", "--help"]

@@ -35,7 +35,7 @@ def _check_mounted_vault(vault: Path) -> None:
 
 
 def init(
-    postgres_data: Annotated[Path, typer.Option(help="The volume to hand to Postgres.")],
+    postgres_data: Annotated[Path, typer.Option(readable=False, help="The volume to hand to Postgres.")],
     uid: Annotated[int, typer.Option(envvar="ARMILLARY_UID", min=0, help="The user that the services run as.")],
     gid: Annotated[int, typer.Option(envvar="ARMILLARY_GID", min=0, help="Their group.")],
 ) -> None:
