@@ -4,7 +4,7 @@ import re
 
 import pyromark
 
-from armillary.domain.vault.markdown import OPTIONS
+from armillary.domain.vault.markdown import options_for
 
 _TITLE = re.compile(r"#(?:[ \t]|$)")
 
@@ -28,7 +28,7 @@ def count_lines(captures: list[str]) -> int:
 
 def _without_first_comment(body: str) -> str:
     data = body.encode()
-    for event, span in pyromark.events_with_range(body, options=OPTIONS):
+    for event, span in pyromark.events_with_range(body, options=options_for(body)):
         html = (event.get("Html") or event.get("InlineHtml") or "") if isinstance(event, dict) else ""
         if "<!--" in str(html):
             start = data.find(b"<!--", span["start"])
@@ -40,7 +40,7 @@ def _without_first_comment(body: str) -> str:
 def _fenced_lines(body: str) -> set[int]:
     data, lines = body.encode(), set[int]()
     line = counted = 0
-    for event, span in pyromark.events_with_range(body, options=OPTIONS):
+    for event, span in pyromark.events_with_range(body, options=options_for(body)):
         if isinstance(event, dict) and event.get("End") == "CodeBlock":
             start, end = span["start"], span["end"]
             line, counted = line + data.count(b"\n", counted, start), start

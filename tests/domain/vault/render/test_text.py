@@ -128,3 +128,8 @@ def test_footnotes_are_numbered_by_use_and_link_both_ways(render):
     assert 'href="#/brain/Note.md?at=fnref%3A1"' in html
     assert '<li data-anchor="fn:2"><p>in <em>line</em>' in html
     assert '<li data-anchor="fn:3"><p>kept</p>' in html
+
+
+def test_tables_that_would_be_padded_to_millions_of_cells_are_shown_as_text(render):
+    table = "|a" * 500 + "\n" + "|-" * 500 + "\n" + "x\n" * 500 + "\n"
+    assert "<td" not in render("%% aside %%\n\n" + table * 20)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 
 import pyromark
 
-from armillary.domain.vault.markdown import OPTIONS
+from armillary.domain.vault.markdown import options_for
 
 
 def without_comments(text: str) -> str:
@@ -36,7 +36,7 @@ def without_comments(text: str) -> str:
 def _code_ranges(text: str) -> tuple[list[int], list[int]]:
     spans = [
         span
-        for event, span in pyromark.events_with_range(text, options=OPTIONS)
+        for event, span in pyromark.events_with_range(text, options=options_for(text))
         if isinstance(event, dict)
         and (event.keys() & {"Code", "InlineMath", "DisplayMath"} or event.get("End") == "CodeBlock")
     ]

@@ -4,7 +4,7 @@ from typing import Any
 
 import pyromark
 
-from armillary.domain.vault.markdown import OPTIONS, Source, is_wikilink, unmask
+from armillary.domain.vault.markdown import Source, is_wikilink, unmask
 from armillary.domain.vault.render.author_html import author_elements
 from armillary.domain.vault.render.elements import Element, Kind
 from armillary.domain.vault.tags import find_tags
@@ -41,7 +41,9 @@ class _Builder:
     def build(self) -> Element:
         flattened = 0
         # Unmerged, so that an escaped character can be told from a written one.
-        for event, span in pyromark.events_with_range(self._source.text, options=OPTIONS, merge_text=False):
+        for event, span in pyromark.events_with_range(
+            self._source.text, options=self._source.options, merge_text=False
+        ):
             name, value = _name_and_value(event)
             if name in ("Text", "Html") and self._open[-1].kind in ("code_block", "html_block"):
                 self._raw.append(value)
