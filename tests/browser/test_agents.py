@@ -1,5 +1,3 @@
-import re
-import subprocess
 from uuid import uuid4
 
 import pytest
@@ -69,12 +67,3 @@ def test_a_session_that_did_no_work_shows_only_under_system(page, stack):
     expect(card).to_have_count(0)
     system.check()
     expect(card).to_contain_text("startup")
-
-
-def test_the_empty_board_gives_a_command_that_works(page, stack):
-    page.route("**/api/agents", lambda route: route.fulfill(json={"generatedAt": "", "sessions": []}))
-    page.goto("/#/agents")
-    command = page.locator("code", has_text=re.compile("^curl")).inner_text()
-    environment = {"PATH": stack.env["PATH"], "TOKEN": stack.token}
-    subprocess.run(["sh", "-c", command], env=environment, check=True, capture_output=True)
-    expect(page.locator('[data-session="first"]')).to_contain_text("Hello")

@@ -24,6 +24,51 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/differences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Differences
+         * @description The skills, agents and commands that are missing, different or disabled on some host but not on another.
+         */
+        get: operations["differences"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/demo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Demo */
+        get: operations["demo"];
+        put?: never;
+        /**
+         * Play Demo
+         * @description Plays about ten minutes of work on three simulated hosts, from the start.
+         */
+        post: operations["play_demo"];
+        /**
+         * End Demo
+         * @description Removes the simulated hosts and all that they sent.
+         */
+        delete: operations["end_demo"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/events": {
         parameters: {
             query?: never;
@@ -223,7 +268,7 @@ export interface paths {
         };
         /**
          * Note
-         * @description A note or a skill, by id or path, read from the disk.
+         * @description A note of the vault by id or path, read from the disk, or a scanned node by id. `copy` picks one host's file.
          */
         get: operations["note"];
         put?: never;
@@ -372,12 +417,100 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * AssetCopy
+         * @description One file on one host.
+         */
+        AssetCopy: {
+            /** Id */
+            id: string;
+            /** Host */
+            host: string;
+            /** Tool */
+            tool: string;
+            /** Path */
+            path: string;
+            /**
+             * Version
+             * @description Copies with the same text share a number. 1 is the most common text.
+             */
+            version: number;
+            /** Disabled */
+            disabled: boolean;
+        };
+        /** AssetDiff */
+        AssetDiff: {
+            /**
+             * Against
+             * @description The id of the copy that it is compared with.
+             */
+            against: string;
+            /** Html */
+            html: string;
+        };
+        /**
+         * AssetNote
+         * @description A scanned skill, agent or command, in the shape of a note.
+         */
+        AssetNote: {
+            /** Id */
+            id: string;
+            /** Path */
+            path: null;
+            /** Title */
+            title: string;
+            /** Folder */
+            folder: string | null;
+            /** Type */
+            type: string;
+            /** Frontmatter */
+            frontmatter: {
+                [key: string]: components["schemas"]["JsonValue"];
+            };
+            /** Properties */
+            properties: components["schemas"]["Property"][];
+            /** Markdown */
+            markdown: string;
+            /** Html */
+            html: string;
+            /** Tags */
+            tags: string[];
+            /** Links */
+            links: string[];
+            /** Backlinks */
+            backlinks: string[];
+            /** Unresolved */
+            unresolved: string[];
+            /** Warnings */
+            warnings: string[];
+            /** Copies */
+            copies: components["schemas"]["AssetCopy"][];
+            /**
+             * Shown
+             * @description The id of the copy whose text this is.
+             */
+            shown: string;
+            /** @description How it differs from the most common other text, if there is one. */
+            diff: components["schemas"]["AssetDiff"] | null;
+        };
         /** Board */
         Board: {
             /** Generatedat */
             generatedAt: string;
             /** Sessions */
             sessions: components["schemas"]["Session"][];
+        };
+        /**
+         * BoardChange
+         * @description The `agents` event of `/events?changes=1`: only the sessions that changed.
+         */
+        BoardChange: {
+            /** Generatedat */
+            generatedAt: string;
+            /** Sessions */
+            sessions: components["schemas"]["Session"][];
+            /** Removed */
+            removed: string[];
         };
         /** Break */
         Break: {
@@ -395,6 +528,51 @@ export interface components {
             markdown: string;
             /** Html */
             html: string;
+        };
+        /** Demo */
+        Demo: {
+            /** Present */
+            present: boolean;
+        };
+        /** Difference */
+        Difference: {
+            /** Nodeid */
+            nodeId: string | null;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "agent" | "skill" | "command";
+            /** Name */
+            name: string;
+            /** Tool */
+            tool: string;
+            /**
+             * Repo
+             * @description Null for a global one.
+             */
+            repo: string | null;
+            /**
+             * Hosts
+             * @description Each host that has the repo or, for a global one, the tool.
+             */
+            hosts: components["schemas"]["Holding"][];
+        };
+        /** Differences */
+        Differences: {
+            /** Differences */
+            differences: components["schemas"]["Difference"][];
+            /** Total */
+            total: number;
+            /**
+             * Alike
+             * @description How many were compared and are the same everywhere.
+             */
+            alike: number;
+            /** Scannedhosts */
+            scannedHosts: number;
+            /** Warnings */
+            warnings: components["schemas"]["ScanWarning"][];
         };
         /** Edge */
         Edge: {
@@ -499,10 +677,47 @@ export interface components {
             /** Warnings */
             warnings: string[];
         };
+        /**
+         * GraphDelta
+         * @description Turns the graph of revision `base`, or of any later one, into that of the event. Removals apply first.
+         */
+        GraphDelta: {
+            /** Base */
+            base: number;
+            /**
+             * Nodes
+             * @description Added or changed, whole.
+             */
+            nodes: components["schemas"]["Node"][];
+            /** Removednodes */
+            removedNodes: string[];
+            /**
+             * Edges
+             * @description Added or changed, whole.
+             */
+            edges: components["schemas"]["Edge"][];
+            /** Removededges */
+            removedEdges: [
+                string,
+                string
+            ][];
+            /**
+             * Warnings
+             * @description The whole list, or null if it is unchanged.
+             */
+            warnings: string[] | null;
+        };
         /** Health */
         Health: {
             /** Ok */
             ok: boolean;
+        };
+        /** Holding */
+        Holding: {
+            /** Host */
+            host: string;
+            /** @description Null where it is missing. */
+            file: components["schemas"]["AssetCopy"] | null;
         };
         /** HostList */
         HostList: {
@@ -727,6 +942,21 @@ export interface components {
              * @default 0
              */
             degree: number;
+            /**
+             * Label
+             * @description The name of a scanned skill, agent or command. Null for other nodes.
+             */
+            label: string | null;
+            /**
+             * Scope
+             * @description Null unless it was scanned.
+             */
+            scope: ("repo" | "global") | null;
+            /**
+             * Disabled
+             * @description True if every host that has it has switched it off.
+             */
+            disabled: boolean | null;
         };
         /** Note */
         Note: {
@@ -771,6 +1001,13 @@ export interface components {
              */
             html: string[];
         };
+        /** ScanWarning */
+        ScanWarning: {
+            /** Host */
+            host: string;
+            /** Text */
+            text: string;
+        };
         /**
          * Segment
          * @description A stretch of activity. `vStart` and `vEnd` count active time only.
@@ -806,6 +1043,11 @@ export interface components {
             project: string | null;
             /** Cwd */
             cwd: string | null;
+            /**
+             * Nodeid
+             * @description The node of its project note, else of its repo or folder.
+             */
+            nodeId: string | null;
             /**
              * State
              * @enum {string}
@@ -885,6 +1127,11 @@ export interface components {
             parentId: string | null;
             /** Type */
             type: string;
+            /**
+             * Nodeid
+             * @description The node of that repo's agent of this type, else of a global one.
+             */
+            nodeId: string | null;
             /** Description */
             description: string | null;
             /** Background */
@@ -922,6 +1169,11 @@ export interface components {
             parentId: string | null;
             /** Type */
             type: string;
+            /**
+             * Nodeid
+             * @description The node of that repo's agent of this type, else of a global one.
+             */
+            nodeId: string | null;
             /** Description */
             description: string | null;
             /**
@@ -961,6 +1213,18 @@ export interface components {
             /** Iserror */
             isError?: true | null;
         };
+        /**
+         * VaultChange
+         * @description The `vault` event of `/events?changes=1`.
+         */
+        VaultChange: {
+            /** Files */
+            files: string[];
+            /** Revision */
+            revision: number;
+            /** @description Null when so much changed that the graph should be refetched. */
+            delta: components["schemas"]["GraphDelta"] | null;
+        };
     };
     responses: never;
     parameters: never;
@@ -999,6 +1263,121 @@ export interface operations {
             };
         };
     };
+    differences: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Differences"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    demo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Demo"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    play_demo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    end_demo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     events: {
         parameters: {
             query?: {
@@ -1015,7 +1394,9 @@ export interface operations {
                 headers: {
                     [name: string]: unknown;
                 };
-                content?: never;
+                content: {
+                    "application/json": components["schemas"]["VaultChange"] | components["schemas"]["BoardChange"];
+                };
             };
             /** @description What happened, and what to do. */
             default: {
@@ -1368,7 +1749,9 @@ export interface operations {
     };
     note: {
         parameters: {
-            query?: never;
+            query?: {
+                copy?: string | null;
+            };
             header?: never;
             path: {
                 ref: string;
@@ -1383,7 +1766,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Note"];
+                    "application/json": components["schemas"]["Note"] | components["schemas"]["AssetNote"];
                 };
             };
             /** @description What happened, and what to do. */

@@ -22,22 +22,6 @@ export type Flow = Schemas["Flow"];
 export type FlowRow = Schemas["FlowRow"];
 export type Span = Schemas["Span"];
 export type Tick = Schemas["Tick"];
-
-// The OpenAPI document does not describe events. These follow the server's schemas of the same names.
-
-export interface GraphDelta extends Pick<Graph, "nodes" | "edges"> {
-  base: number;
-  removedNodes: string[];
-  removedEdges: [string, string][];
-  warnings: string[] | null;
-}
-
-export interface VaultChange {
-  files: string[];
-  revision: number;
-  delta: GraphDelta | null;
-}
-
-export interface BoardChange extends Board {
-  removed: string[];
-}
+export type GraphDelta = Schemas["GraphDelta"];
+export type VaultChange = Schemas["VaultChange"];
+export type BoardChange = Schemas["BoardChange"];

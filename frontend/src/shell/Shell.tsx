@@ -4,6 +4,7 @@ import { goLive } from "../live/connection";
 import { PANELS } from "../panels/registry";
 import { href, useRoute } from "../routing";
 import { HOME_PANEL } from "../routing/route";
+import { DemoBanner } from "./DemoBanner";
 import { Navigation } from "./Navigation";
 import { Notice } from "./Notice";
 import { PanelBoundary } from "./PanelBoundary";
@@ -28,6 +29,7 @@ export function Shell() {
       </button>
       <Navigation current={route.panel} />
       <main ref={main} tabIndex={-1}>
+        <DemoBanner />
         <PanelBoundary key={route.panel}>
           <Suspense fallback={<Loading label={`Loading ${panel?.label}…`} />}>
             {panel ? <panel.View /> : <NoSuchView />}

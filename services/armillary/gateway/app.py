@@ -10,6 +10,7 @@ from starlette.middleware.gzip import GZipMiddleware
 
 from armillary.domain.health.heartbeat import heartbeat
 from armillary.gateway import dashboard
+from armillary.gateway.demo_player import DemoPlayer
 from armillary.gateway.gate import Gate
 from armillary.gateway.guards import BodyLimit, ProtectiveHeaders
 from armillary.gateway.hub import Hub
@@ -24,8 +25,10 @@ from armillary.infra.web import install_error_handlers
 @asynccontextmanager
 async def _lifespan(_app: FastAPI) -> AsyncIterator[dict[str, Any]]:
     async with Hub(TOPICS).running() as hub, ingest_connections() as ingest:
+        demo = DemoPlayer(ingest)
         with heartbeat("gateway"):
-            yield {"hub": hub, "ingest": ingest}
+            yield {"hub": hub, "ingest": ingest, "demo": demo}
+        await demo.stop()
 
 
 def create_app() -> FastAPI:

@@ -22,6 +22,8 @@ from armillary.infra.settings import get_settings
 log = structlog.get_logger()
 RECONNECT_SECONDS = 0.5
 PING_SECONDS = 10
+SYNC = "sync"
+"""The topic that makes every browser refetch."""
 
 
 @dataclass(frozen=True)

@@ -1,24 +1,21 @@
-import { Command } from "../../components/Command";
+import { Play } from "lucide-react";
+import { usePlayDemo } from "../../api/demo";
+import { Button } from "../../components/Button";
 import { Empty } from "../../components/States";
+import { href } from "../../routing";
 
 export function NoSessions() {
-  const example = [
-    `curl "${location.origin}/api/hook-event?source=demo"`,
-    '-H "Authorization: Bearer $TOKEN"',
-    '-H "Content-Type: application/json"',
-    `-d '{"sessionId":"first","event":"UserPromptSubmit","prompt":"Hello"}'`,
-  ].join(" \\\n  ");
+  const play = usePlayDemo();
   return (
     <Empty title="No agent has reported yet">
       <p>
-        A session shows here once its hooks POST to <code>/api/hook-event</code>. Make a token on the server
-        (under Docker, put <code>docker compose exec gateway</code> first):
+        <a href={href("hosts")}>Join a machine</a> with one line, and every agent on it shows up here. Or
+        watch a simulated fleet first; one click removes it.
       </p>
-      <Command>armillary token create hooks --scope ingest</Command>
-      <p>
-        Set <code>TOKEN</code> to it, and try an event:
-      </p>
-      <Command>{example}</Command>
+      <Button variant="primary" icon={Play} disabled={play.isPending} onClick={() => play.mutate()}>
+        Play the demo
+      </Button>
+      {play.error && <p role="alert">{play.error.message}</p>}
     </Empty>
   );
 }

@@ -16,6 +16,7 @@ class Host(Base):
 
     id: Mapped[int] = mapped_column(Identity(start=2), primary_key=True)
     name: Mapped[str] = mapped_column(unique=True)
+    demo: Mapped[bool] = mapped_column(server_default="false")
     created_at: Mapped[datetime] = mapped_column(server_default=func.now())
     joined_at: Mapped[int | None] = mapped_column(BigInteger)
     last_token_digest: Mapped[str | None]

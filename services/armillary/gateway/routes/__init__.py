@@ -1,9 +1,11 @@
 """The routes. A new noun is a module here and a line in this list."""
 
-from armillary.gateway.routes import agents, events, flows, graph, hosts, icons, notes, sign_in, status
+from armillary.gateway.routes import agents, assets, demo, events, flows, graph, hosts, icons, notes, sign_in, status
 
 ROUTERS = [
     agents.router,
+    assets.router,
+    demo.router,
     events.router,
     flows.router,
     graph.router,

@@ -10,6 +10,8 @@ from sse_starlette.sse import SendTimeoutError
 from starlette.types import Receive, Scope, Send
 
 from armillary.domain.access.tokens import authenticate
+from armillary.domain.sessions.schemas import BoardChange
+from armillary.domain.vault.schemas import VaultChange
 from armillary.gateway.gate import secret_of
 from armillary.gateway.hub import SYNC, Hub, frame
 from armillary.infra.db import OUTAGES
@@ -56,7 +58,7 @@ async def _frames(hub: Hub, secret: str | None, *, changes: bool) -> AsyncIterat
             yield data
 
 
-@router.get("/events", response_class=EventSourceResponse)
+@router.get("/events", response_class=EventSourceResponse, responses={200: {"model": VaultChange | BoardChange}})
 async def events(request: Request, changes: bool = False) -> EventSourceResponse:
     """Server-sent events. With `changes=1` they carry only what changed."""
     return _Stream(_frames(request.state.hub, secret_of(request), changes=changes), ping=0, send_timeout=20)

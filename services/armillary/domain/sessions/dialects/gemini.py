@@ -52,5 +52,5 @@ def _signals(payload: Payload) -> list[s.Signal]:
 
 
 def read(payload: Payload) -> s.Reading:
-    model = fields.label(fields.mapping(payload, "llm_request"), "model")
+    model = fields.label(fields.mapping(payload, "llm_request"), "model") or fields.label(payload, "model")
     return s.Reading(tuple(_signals(payload)), cwd=fields.folder(payload), model=model)
