@@ -55,8 +55,9 @@ export interface Overlay {
 /** A body's radius on screen. */
 export function radiusOf(body: Body, { scene, lit, dial }: Subject, zoom: number): number {
   const least = body === scene.core ? 6.5 : lit?.has(body) && lit.size < 400 ? 2.8 : 0;
-  // The force layout leaves more room between bodies, so from afar they can be drawn larger.
-  const boost = 1 + (1 - dial) * clamp(0.55 - zoom / 2, 0, 0.45);
+  // The force layout leaves more room, so from afar bodies can be larger, until there are thousands.
+  const boost =
+    1 + (1 - dial) * clamp(0.55 - zoom / 2, 0, 0.45) * clamp(2 - scene.bodies.length / 5000, 0, 1);
   // The fewer the bodies, the larger the smallest of them can afford to be.
   const floor = clamp(480 / scene.bodies.length, 0.16, 9);
   return Math.max(least, Math.sqrt(floor + (body.size * bodyScale(zoom) * boost) ** 2));
