@@ -16,6 +16,7 @@ from armillary_companion.sending.sealing import Sealer
 from armillary_companion.state import State
 
 REFUSED_SECONDS = 30
+_REFUSED_SPACING_SECONDS = 2
 
 
 def backlog(state: State) -> int:
@@ -67,6 +68,17 @@ class Sender:
         self.state.drop(sealed.unreadable)
         return True
 
+    def _set_aside(self, refused: list[Batch]) -> None:
+        """Each is tried again alone, so that one at fault holds up no other: at once if it had company.
+
+        Later tries are spaced out, or a server that refuses everything would be asked without pause.
+        """
+        retry = 0.0
+        if len(refused) == 1:
+            latest = max(self._refused_until.values(), default=0)
+            retry = max(time.monotonic() + REFUSED_SECONDS, latest + _REFUSED_SPACING_SECONDS)
+        self._refused_until.update(dict.fromkeys(refused, retry))
+
     def _send(self, group: list[Batch]) -> None:
         bodies = {batch: body for batch in group if (body := batch.read())}
         for damaged in (batch for batch in group if batch not in bodies):
@@ -77,14 +89,14 @@ class Sender:
         try:
             self._post(b"".join(bodies.values()), sum(batch.events for batch in bodies))
         except RefusedError as refusal:
-            # Each is tried again alone, at once if it had company, so that one at fault holds up no other.
             self.refusal = refusal
-            retry = time.monotonic() + (REFUSED_SECONDS if len(bodies) == 1 else 0)
-            self._refused_until.update(dict.fromkeys(bodies, retry))
+            self._set_aside(list(bodies))
             return
         for batch in bodies:
             outbox.retire(self.state, batch)
-            self._refused_until.pop(batch, None)
+            if self._refused_until.pop(batch, None):
+                # What was refused is now taken, so the rest need not wait their turns.
+                self._refused_until.clear()
         if not self._refused_until:
             self.refusal = None
 
