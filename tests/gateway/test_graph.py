@@ -25,6 +25,9 @@ def test_the_graph_has_the_shape_that_the_api_document_promises(stack):
         "status": "active",
         "dir": "~/kiln",
         "degree": 1,
+        "label": None,
+        "scope": None,
+        "disabled": None,
     }
     assert graph["edges"] == [{"source": "glaze", "target": "kiln", "kind": "body", "count": 1}]
     assert [warning.partition(":")[0] for warning in graph["warnings"]] == ["bad.md"]

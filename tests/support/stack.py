@@ -15,7 +15,9 @@ from pathlib import Path
 
 import httpx
 import psutil
+import psycopg
 
+from armillary.cli.local.data_folder import DataFolder
 from armillary.cli.local.servers import free_ports
 from armillary.infra.settings import xdg_folder
 from tests.support.waiting import until
@@ -144,7 +146,12 @@ class Stack:
         return reply.json() if reply.content else None
 
     def set_vault(self, files):
-        """Replaces the vault with `files` (a dict, or a folder to copy), and returns once it is indexed."""
+        """Replaces the vault with `files` (a dict, or a folder to copy), and returns once it is indexed.
+
+        Earlier sessions leave the board and earlier scans are forgotten, since both put nodes on the graph.
+        """
+        with psycopg.connect(DataFolder(self.data).running_stack()["ARMILLARY_DATABASE_URL"]) as db:
+            db.execute("UPDATE sessions SET listed_until = 0 WHERE listed_until > 0; DELETE FROM scans")
         for entry in self.vault.iterdir():
             shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
         if isinstance(files, Path):

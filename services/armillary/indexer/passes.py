@@ -20,6 +20,7 @@ from armillary.domain.vault.status import INDEX_TOPIC, VAULT_TOPIC
 from armillary.indexer import store
 from armillary.indexer.hints import Hints
 from armillary.indexer.inventory import Batch, Inventory
+from armillary.indexer.overlay import Overlay
 from armillary.indexer.progress import QUIET_FILES, Progress
 from armillary.indexer.signature import signature
 from armillary.indexer.watcher import Watcher
@@ -41,6 +42,7 @@ class Indexer:
         self._dropped = False
         """Whether the vault is missing or empty, and the index is being kept for its return."""
         self._outdated = (self._stored.vault, self._stored.signature) != (self._vault, self._signature)
+        self._overlay = Overlay(db, self._vault)
         self._forget(self._stored.flavour)
         if not self._outdated:
             files, entries = store.load_files(db, self._stored.flavour)
@@ -90,6 +92,13 @@ class Indexer:
             return
         self._update(self._inventory.replace(covered, found) | set(map(shown_path, hints.files & found.files.keys())))
 
+    def survey(self) -> None:
+        """Brings the Agents orbit up to date with the hosts."""
+        if self._overlay.survey():
+            self._commit(Batch())
+            # A new text changes no node, so the commit may have had nothing to announce.
+            self._overlay.announce()
+
     def _is_bare(self) -> bool:
         try:
             with os.scandir(self._settings.vault) as entries:
@@ -129,17 +138,21 @@ class Indexer:
     def _commit(self, batch: Batch, was_busy: bool = False) -> None:
         edits = batch.edits
         changes = self._apply(edits)
+        # Outdated tables hold notes that are not in memory, whose ids the orbit could take.
+        if not self._outdated:
+            self._overlay.join(batch, self._graph, changes)
         state = self._changed_state()
         if was_busy:
             state["busy"] = False
         base = self._stored.revision
-        if edits or "warnings" in state:
+        if edits or changes.nodes or changes.edges or "warnings" in state:
             state["revision"] = base + 1
-        if not state and not batch.restamped:
+        if not state and not batch.restamped and not self._overlay.unsaved:
             return
         with self._db.transaction():
             store.delete_stale(self._db, batch, changes)
             store.write(self._db, batch, changes, self._graph, self._inventory.files)
+            self._overlay.save()
             if state:
                 store.update_state(self._db, **state)
         delta = delta_of(changes, base, state.get("warnings"))
@@ -153,11 +166,15 @@ class Indexer:
         self._forget(flavour)
         batch, _ = self._read(sorted(self._inventory.replace(set(), found)))
         changes = self._apply(batch.edits)
+        self._overlay.forget()
+        self._overlay.survey()
+        self._overlay.join(batch, self._graph, changes)
         state = self._changed_state() | {"vault": self._vault, "signature": self._signature, "flavour": flavour}
         state |= {"revision": self._stored.revision + 1, "busy": False, "done": len(found.files)}
         with self._db.transaction():
             store.clear(self._db)
             store.write(self._db, batch, changes, self._graph, self._inventory.files)
+            self._overlay.save()
             store.update_state(self._db, **state, **({"reindex_completed": reindex} if reindex else {}))
         self._outdated = False
         after = {path: file.digest for path, file in self._inventory.files.items()}
@@ -174,6 +191,7 @@ class Indexer:
             shown = sorted(set(files), key=lambda path: (not is_note(path), path))[:MAX_FILES]
             change = VaultChange(files=shown, revision=state["revision"], delta=delta)
             bus.publish(VAULT_TOPIC, change.model_dump(mode="json"))
+        self._overlay.announce()
         if state.keys() & {"busy", "notes", "polling"}:
             bus.publish(INDEX_TOPIC)
         if len(files) > QUIET_FILES:

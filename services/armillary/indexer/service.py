@@ -10,6 +10,7 @@ from contextlib import closing, contextmanager, suppress
 import structlog
 
 from armillary.domain.health.heartbeat import heartbeat
+from armillary.domain.projects.lookup import SURVEY_TOPIC
 from armillary.domain.vault.reindex import REINDEX_TOPIC
 from armillary.domain.vault.status import ACTIVE_LOCK, CAUGHT_UP_LOCK, INDEX_TOPIC
 from armillary.indexer import store
@@ -23,7 +24,9 @@ from armillary.infra.settings import get_settings
 
 log = structlog.get_logger()
 CHECK_SECONDS = 2
-"""How often Postgres is asked for a reindex request whose notice was lost."""
+"""How often Postgres is asked for a reindex request, a scan or a new session whose notice was lost."""
+SURVEY_PACE_SECONDS = 0.1
+"""The least time between two looks at the hosts, however fast sessions begin."""
 POLL_SECONDS = 3
 RETRY_SECONDS = 0.5
 RETRY_AFTER_FAULT_SECONDS = 10
@@ -66,7 +69,7 @@ def serve(stop: threading.Event, hints: HintQueue) -> None:
 
 
 def _wake_on_request(stop: threading.Event, hints: HintQueue) -> None:
-    for _ in bus.listen([REINDEX_TOPIC], stop):
+    for _ in bus.listen([REINDEX_TOPIC, SURVEY_TOPIC], stop):
         hints.wake()
 
 
@@ -97,7 +100,7 @@ def _lead(db: store.Connection, stop: threading.Event, hints: HintQueue) -> None
         bus.publish(INDEX_TOPIC)
         log.info("the index matches the files", seconds=round(time.monotonic() - began, 2))
 
-        scanned_at, scan_seconds = time.monotonic(), 0.0
+        scanned_at, scan_seconds, surveyed_at = time.monotonic(), 0.0, 0.0
         while not stop.is_set():
             interval = settings.rescan_seconds
             if watcher.failure or indexer.awaits_vault:
@@ -108,6 +111,10 @@ def _lead(db: store.Connection, stop: threading.Event, hints: HintQueue) -> None
                     indexer.rescan(reindex=ticket)
                 elif hinted:
                     indexer.follow(hinted)
+                if not hinted or time.monotonic() >= surveyed_at + CHECK_SECONDS:
+                    stop.wait(surveyed_at + SURVEY_PACE_SECONDS - time.monotonic())
+                    indexer.survey()
+                    surveyed_at = time.monotonic()
                 if (began := time.monotonic()) >= scanned_at + interval:
                     indexer.rescan(audit=True)
                     scanned_at = time.monotonic()

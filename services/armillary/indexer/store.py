@@ -32,7 +32,7 @@ _NOTE = {
     "excluded": "bool",
 }
 _LINK = {"position": "int4", **dict.fromkeys(("source", "text", "form", "target", "node", "excerpts"), "text")}
-_NODE = dict.fromkeys(GraphNode._fields, "text") | {"tags": "text[]", "degree": "int4"}
+_NODE = dict.fromkeys(GraphNode._fields, "text") | {"tags": "text[]", "degree": "int4", "disabled": "bool"}
 _EDGE = {"source": "text", "target": "text", "kind": "text", "count": "int4"}
 
 

@@ -8,7 +8,7 @@ from fastapi import FastAPI
 
 from armillary.domain.health.heartbeat import heartbeat
 from armillary.infra.web import install_error_handlers
-from armillary.ingest import hook_events, hosts
+from armillary.ingest import assets, hook_events, hosts
 from armillary.ingest.writer import Writer
 
 
@@ -22,6 +22,7 @@ async def _lifespan(_app: FastAPI) -> AsyncIterator[dict[str, Any]]:
 def create_app() -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=_lifespan)
     install_error_handlers(app)
+    app.include_router(assets.router)
     app.include_router(hook_events.router)
     app.include_router(hosts.router)
     return app

@@ -6,13 +6,15 @@ from sqlalchemy.orm import Session
 from armillary.domain.flows.listing import flow_rows
 from armillary.domain.flows.schemas import Flow, FlowPrompt, SessionFlow, Span, Tick
 from armillary.domain.flows.timeline import breaks_between, lanes_for, segments_of
+from armillary.domain.projects.atlas import Atlas, Site
+from armillary.domain.projects.lookup import current_atlas
 from armillary.domain.sessions.fold.view import SUBAGENT_SILENCE
-from armillary.domain.sessions.models import EventRow, PromptRow, SessionRow, SubagentRow, ToolCallRow
+from armillary.domain.sessions.models import SITE, EventRow, PromptRow, SessionRow, SubagentRow, ToolCallRow
 from armillary.infra.clock import now_ms
 from armillary.infra.errors import NotFoundError
 
 
-def _spans(agents: list[SubagentRow], ids: dict[int, str]) -> list[Span]:
+def _spans(agents: list[SubagentRow], ids: dict[int, str], atlas: Atlas, site: Site) -> list[Span]:
     given_up = now_ms() - SUBAGENT_SILENCE
     ends = [agent.ended_at or (agent.last_seen if agent.last_seen < given_up else None) for agent in agents]
     lanes = lanes_for((agent.started_at, end) for agent, end in zip(agents, ends, strict=True))
@@ -21,6 +23,7 @@ def _spans(agents: list[SubagentRow], ids: dict[int, str]) -> list[Span]:
             id=agent.agent_id,
             parent_id=ids.get(agent.parent),
             type=agent.type,
+            node_id=atlas.agent_node(site, agent.type),
             description=agent.description,
             background=agent.background,
             start=agent.started_at,
@@ -56,7 +59,8 @@ def session_flow(db: Session, session_id: str) -> SessionFlow:
     of_session = select(SubagentRow).where(SubagentRow.session_id == session)
     agents = list(db.scalars(of_session.order_by(SubagentRow.started_at, SubagentRow.number)))
     ids = {agent.number: agent.agent_id for agent in agents}
-    spans, ticks = _spans(agents, ids), _ticks(db, session, ids)
+    site = Site(*db.execute(select(*SITE).where(SessionRow.id == session)).one())
+    spans, ticks = _spans(agents, ids, current_atlas(db), site), _ticks(db, session, ids)
     typed = select(PromptRow.at, PromptRow.text).where(PromptRow.session_id == session).order_by(PromptRow.number)
     prompts = [FlowPrompt(ts=at, text=text) for at, text in db.execute(typed)]
 

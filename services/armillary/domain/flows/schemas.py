@@ -36,6 +36,7 @@ class Span(ApiModel):
     id: str
     parent_id: str | None
     type: str
+    node_id: str | None = Field(description="The node of that repo's agent of this type, else of a global one.")
     description: str | None
     background: bool
     start: int

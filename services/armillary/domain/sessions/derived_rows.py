@@ -18,7 +18,7 @@ TOPIC = "agents"
 
 _SESSION_COLUMNS = (
     "started_at, last_seen, ended_at, cwd, prompt_count, tool_count, error_count, listed_until, changes_at, "
-    "fold_version, state, position"
+    "repo_root, repo_remote, fold_version, state, position"
 )
 _UPDATE_SESSIONS = text(f"""
     UPDATE sessions s SET ({_SESSION_COLUMNS}) = ({", ".join(f"n.{c}" for c in _SESSION_COLUMNS.split(", "))})
@@ -43,6 +43,8 @@ def _session(derived: Derived, now: int) -> dict[str, Any]:
         "last_seen": state.last_seen,
         "ended_at": state.ended_at,
         "cwd": state.cwd,
+        "repo_root": state.repo and state.repo.root,
+        "repo_remote": state.repo and state.repo.remote,
         "prompt_count": state.prompt_count,
         "tool_count": state.tool_count,
         "error_count": state.error_count,

@@ -31,6 +31,8 @@ class SessionRow(Base):
     last_seen: Mapped[Big] = mapped_column(server_default="0")
     ended_at: Mapped[Big | None]
     cwd: Mapped[str | None]
+    repo_root: Mapped[str | None]
+    repo_remote: Mapped[str | None]
     prompt_count: Mapped[int] = mapped_column(server_default="0")
     tool_count: Mapped[int] = mapped_column(server_default="0")
     error_count: Mapped[int] = mapped_column(server_default="0")
@@ -40,6 +42,10 @@ class SessionRow(Base):
     fold_version: Mapped[int] = mapped_column(server_default="0", index=True)
     state: Mapped[str] = mapped_column(server_default="{}")
     position: Mapped[str] = mapped_column(server_default="{}")
+
+
+SITE = (SessionRow.host_id, SessionRow.cwd, SessionRow.repo_root, SessionRow.repo_remote)
+"""The columns of an `atlas.Site`."""
 
 
 class EventRow(Base):

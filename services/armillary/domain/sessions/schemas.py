@@ -14,6 +14,7 @@ class Subagent(ApiModel):
     id: str
     parent_id: str | None = Field(description="The subagent that spawned it, or null for the main agent.")
     type: str
+    node_id: str | None = Field(description="The node of that repo's agent of this type, else of a global one.")
     description: str | None
     status: Literal["working", "done"]
     background: bool
@@ -28,6 +29,7 @@ class Session(ApiModel):
     host: str
     project: str | None
     cwd: str | None
+    node_id: str | None = Field(description="The node of its project note, else of its repo or folder.")
     state: State
     status: Literal["active", "ended"]
     kind: Kind

@@ -7,10 +7,12 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import text
 from sqlalchemy.orm import Session
 
+from armillary.domain.projects.lookup import SURVEY_TOPIC
 from armillary.domain.sessions.derive import Checkpoint, Step, derive, read_event, stamp_of
 from armillary.domain.sessions.derived_rows import save
 from armillary.domain.sessions.events import Event
 from armillary.domain.sessions.identity import SessionKey, find_sessions
+from armillary.infra import bus
 from armillary.infra.db import Lock
 
 _LOCK_HOSTS = text("SELECT pg_advisory_xact_lock(:kind, host) FROM unnest(CAST(:hosts AS integer[])) AS host")
@@ -60,3 +62,5 @@ def store_events(db: Session, events: Sequence[Event]) -> None:
         stamp = stamp_of(row_id, event_id, event.boot, event.tick, event.wall)
         steps[sessions[_key(event)]].append(Step(stamp, event.at, read_event(event.source, event.payload, event.repo)))
     save(db, [derive(db, session, new) for session, new in steps.items()])
+    if any(session.position == "{}" for session in steps):
+        bus.announce(db, SURVEY_TOPIC)

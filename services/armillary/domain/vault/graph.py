@@ -34,6 +34,9 @@ class GraphNode(NamedTuple):
     status: str | None = None
     dir: str | None = None
     degree: int = 0
+    label: str | None = None
+    scope: str | None = None
+    disabled: bool | None = None
 
 
 @dataclass(slots=True)

@@ -90,6 +90,9 @@ class NodeRow(Base):
     status: Mapped[str | None]
     dir: Mapped[str | None]
     degree: Mapped[int]
+    label: Mapped[str | None]
+    scope: Mapped[str | None]
+    disabled: Mapped[bool | None]
 
 
 class EdgeRow(Base):

@@ -10,6 +10,8 @@ from starlette.datastructures import Headers
 from starlette.responses import FileResponse, Response
 from starlette.types import Receive, Scope, Send
 
+from armillary.domain.assets.reading import read_asset
+from armillary.domain.assets.schemas import AssetNote
 from armillary.domain.vault.attachments import open_attachment
 from armillary.domain.vault.inbox import read_inbox
 from armillary.domain.vault.media import content_type, playable_type
@@ -64,10 +66,10 @@ class AttachmentResponse(FileResponse):
 
 
 @router.get("/api/note/{ref:any_path}")
-def note(ref: str) -> Note:
-    """A note or a skill, by id or path, read from the disk."""
+def note(ref: str, copy: str | None = None) -> Note | AssetNote:
+    """A note of the vault by id or path, read from the disk, or a scanned node by id. `copy` picks one host's file."""
     with transaction(snapshot=True) as db:
-        return read_note(db, get_settings().vault, ref)
+        return read_asset(db, ref, copy) or read_note(db, get_settings().vault, ref)
 
 
 @router.get("/api/mentions/{ref:any_path}")

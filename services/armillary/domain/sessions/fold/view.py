@@ -75,6 +75,7 @@ def subagents(state: SessionState, now: int) -> list[Subagent]:
             id=agent.public_id,
             parent_id=ids.get(agent.parent),
             type=agent.public_type,
+            node_id=None,
             description=agent.description,
             status="working" if agent_ended_at(agent, now) is None else "done",
             background=agent.background,
@@ -91,6 +92,7 @@ def project_name(cwd: str | None) -> str | None:
 
 
 def view(state: SessionState, now: int, *, session_id: str, source: str, host: str) -> Session:
+    """Without its node ids, which depend on the graph: the board adds them."""
     children = subagents(state, now)
     waiting = sum(child.status == "working" for child in children)
     silence = now - state.last_seen
@@ -102,6 +104,7 @@ def view(state: SessionState, now: int, *, session_id: str, source: str, host: s
         host=host,
         project=project_name(state.cwd),
         cwd=state.cwd,
+        node_id=None,
         state=shown,
         status="ended" if shown == "ended" else "active",
         kind=_kind(state, source),
