@@ -1,9 +1,23 @@
 """The routes. A new noun is a module here and a line in this list."""
 
-from armillary.gateway.routes import agents, assets, demo, events, flows, graph, hosts, icons, notes, sign_in, status
+from armillary.gateway.routes import (
+    agents,
+    ask,
+    assets,
+    demo,
+    events,
+    flows,
+    graph,
+    hosts,
+    icons,
+    notes,
+    sign_in,
+    status,
+)
 
 ROUTERS = [
     agents.router,
+    ask.router,
     assets.router,
     demo.router,
     events.router,

@@ -1,0 +1,1 @@
+"""Questions put to the notes: their queue, their answers and the saved conversations."""
