@@ -27,3 +27,9 @@ export const patchBoard = board.receive;
 export function useBoard() {
   return useQuery(board.options);
 }
+
+/** Undefined for a session that has left the board. Other sessions' events cause no render. */
+export function useSessionState(sessionId: string) {
+  const select = (data: Board) => data.sessions.find((session) => session.sessionId === sessionId)?.state;
+  return useQuery({ ...board.options, select }).data;
+}

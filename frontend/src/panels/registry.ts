@@ -1,4 +1,14 @@
-import { Gauge, Inbox, type LucideIcon, Orbit, Radar, SquareKanban } from "lucide-react";
+import {
+  ChartNoAxesGantt,
+  Gauge,
+  Ghost,
+  Inbox,
+  type LucideIcon,
+  Orbit,
+  Radar,
+  Server,
+  SquareKanban,
+} from "lucide-react";
 import { type ComponentType, lazy } from "react";
 
 export interface Panel {
@@ -22,7 +32,10 @@ function panel(
 export const PANELS: readonly Panel[] = [
   panel("brain", "Brain", Orbit, () => import("./brain/BrainPanel")),
   panel("agents", "Agents", Radar, () => import("./agents/AgentsPanel")),
+  panel("flows", "Flows", ChartNoAxesGantt, () => import("./flows/FlowsPanel")),
   panel("projects", "Projects", SquareKanban, () => import("./projects/ProjectsPanel")),
   panel("inbox", "Inbox", Inbox, () => import("./inbox/InboxPanel")),
+  panel("hosts", "Hosts", Server, () => import("./hosts/HostsPanel")),
+  panel("icons", "Icons", Ghost, () => import("./icons/IconsPanel")),
   panel("status", "Status", Gauge, () => import("./status/StatusPanel")),
 ];

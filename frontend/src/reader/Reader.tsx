@@ -9,7 +9,10 @@ import { Loaded } from "../components/Loaded";
 import { Loading } from "../components/States";
 import { NodeGlyph } from "../design/NodeGlyph";
 import { useGroupColor } from "../design/useGroupColor";
-import { parseRoute } from "../routing";
+import { AgentFace } from "../faces/FaceGlyph";
+import { href, parseRoute } from "../routing";
+import { AnchorView } from "./AnchorView";
+import { AssetView } from "./AssetView";
 import { markAnchor, showAnchor } from "./anchors";
 import { MissingNote } from "./MissingNote";
 import { NodeView } from "./NodeView";
@@ -33,14 +36,26 @@ export function Reader({ target, anchor = null, onClose }: ReaderProps) {
   useFollowedLinks(frame, scroller, target);
 
   let content = <NoteAt target={node?.path ?? target} anchor={anchor} scroller={scroller} />;
-  if (node?.path === null) content = <NodeView node={node} />;
+  if (node?.scope) content = <AssetView id={node.id} />;
+  else if (node?.path === null && node.group === "agents") content = <AnchorView node={node} />;
+  else if (node?.path === null) content = <NodeView node={node} />;
   // Only the graph knows whether an id names a file.
   else if (graph.isPending && !/\.md$/i.test(target)) content = <Loading label="Loading the note…" />;
 
   return (
     <section ref={frame} className="reader" aria-label="Reader" tabIndex={-1}>
       <div className="reader-bar">
-        {node && <NodeGlyph type={node.type} color={color(node.group)} />}
+        {node?.type === "agent" && (
+          <a
+            className="button button-quiet button-icon"
+            href={href("icons", null, { agent: node.id })}
+            aria-label="Change its face"
+            title="Change its face"
+          >
+            <AgentFace agent={node.id} size={28} />
+          </a>
+        )}
+        {node && node.type !== "agent" && <NodeGlyph type={node.type} color={color(node.group)} />}
         {node && <span className="eyebrow truncate">{kindOf(node.type)}</span>}
         <span className="reader-path truncate" title={node?.path ?? undefined}>
           {node ? node.path : target}
@@ -76,7 +91,7 @@ function NoteAt(props: { target: string; anchor: string | null; scroller: RefObj
   if (query.error instanceof ApiError && query.error.status === 404) return <MissingNote target={target} />;
   return (
     <Loaded query={query} what="the note">
-      {(note) => <NoteView note={note} />}
+      {(note) => ("copies" in note ? <AssetView id={note.id} /> : <NoteView note={note} />)}
     </Loaded>
   );
 }

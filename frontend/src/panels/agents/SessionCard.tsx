@@ -1,9 +1,10 @@
-import { Server } from "lucide-react";
+import { ChartNoAxesGantt, Server } from "lucide-react";
 import { memo } from "react";
 import type { Session } from "../../api/types";
 import { Age } from "../../components/Age";
 import { count } from "../../components/count";
 import { StateGlyph } from "../../design/StateGlyph";
+import { href } from "../../routing";
 import { formatDuration } from "../../time/duration";
 import { STATE_LABELS } from "./board";
 import { SubagentTree } from "./SubagentTree";
@@ -15,8 +16,11 @@ export const SessionCard = memo(function SessionCard({ session }: { session: Ses
   return (
     <article className="card session" data-state={state} data-session={session.sessionId} aria-label={name}>
       <header>
-        <h2 className="truncate" title={session.cwd ?? undefined}>
-          {name}
+        <h2 title={session.cwd ?? undefined}>
+          <a href={href("flows", session.sessionId)}>
+            <span className="truncate">{name}</span>
+            <ChartNoAxesGantt role="img" aria-label="flow" />
+          </a>
         </h2>
         <span className="session-state">
           <StateGlyph key={lastSeen} state={state} />

@@ -3,6 +3,8 @@ import type { Subagent } from "../../api/types";
 import { Age } from "../../components/Age";
 import { count } from "../../components/count";
 import { StateGlyph } from "../../design/StateGlyph";
+import { AgentFace } from "../../faces/FaceGlyph";
+import { agentKey } from "../../faces/faces";
 import { formatDuration } from "../../time/duration";
 import { subagentRows } from "./subagents";
 
@@ -43,6 +45,7 @@ function Row({ subagent, open }: { subagent: Subagent; open: boolean }) {
   return (
     <>
       <StateGlyph state={state} size={13} />
+      <AgentFace agent={agentKey(subagent)} />
       <span className="visually-hidden">{state === "stale" ? "unfinished" : status}: </span>
       <span
         className="truncate"
