@@ -79,7 +79,7 @@ def _hook(state: State) -> Finding:
     deadline = time.monotonic() + _PROBE_SECONDS
     while state.recall("probe").get(PROBE) != nonce:
         if time.monotonic() > deadline:
-            return Finding(FAULT, f"A test event did not reach the sender. Is the disk full? If not: {repair}")
+            return Finding(FAULT, f"A test event did not reach the sender. The disk may be full. {repair}")
         time.sleep(0.02)
     return Finding(OK, "A test event went from the hook to the sender")
 
