@@ -149,8 +149,7 @@ services:
 
   gateway:
     <<: *service
-    # The link names the published address. The server binds all of the container's own.
-    command: [sh, -c, "armillary login; ARMILLARY_HOST=0.0.0.0 exec armillary serve gateway"]
+    command: armillary serve gateway --print-link
     volumes: ["secrets:/secrets:ro", *vault]
     ports:
       - host_ip: ${ARMILLARY_HOST:-127.0.0.1}

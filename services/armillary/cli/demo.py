@@ -22,7 +22,8 @@ def demo(
 
     with stack_database(data_dir) as db:
         token = create_token(db, "armillary demo", Scope.OWNER, timedelta(seconds=30))
-    url = get_settings().local_url
+    settings = get_settings()
+    url = f"http://127.0.0.1:{settings.port}" if settings.secrets_dir else settings.local_url
     try:
         with httpx.Client(headers={"Authorization": f"Bearer {token}"}, timeout=60, trust_env=False) as client:
             reply = client.request("DELETE" if remove else "POST", f"{url}/api/demo")

@@ -6,4 +6,6 @@ from armillary.infra.web import serve
 
 
 def run() -> None:
-    serve(create_app(), get_settings().host, get_settings().port)
+    settings = get_settings()
+    # In a container, `host` is where Docker publishes the port, and none of the container's own addresses.
+    serve(create_app(), "0.0.0.0" if settings.secrets_dir else settings.host, settings.port)

@@ -1,19 +1,29 @@
 """Celery beat, which sends one tick, and the worker that takes it."""
 
+import os
+import signal
 import threading
 
-from celery import beat
+from celery import Celery, beat
 
 from armillary.domain.health.worker import run_worker
 from armillary.infra.queue import celery_app
 from armillary.scheduler.tick import TICK_SECONDS, tick
 
 
+def _beat(app: Celery) -> None:
+    try:
+        # The plain scheduler, since nothing needs a file to remember the last tick.
+        beat.Service(app, scheduler_cls=beat.Scheduler).start()
+    finally:
+        # A worker with no beat would look healthy and do nothing. Ending it gets both restarted.
+        os.kill(os.getpid(), signal.SIGTERM)
+
+
 def run() -> None:
     app = celery_app()
     app.task(name="scheduler.tick")(tick)
-    # A tick carries nothing, so beat needs no file to remember the last one, and a late one is dropped.
-    app.conf.beat_scheduler = "celery.beat:Scheduler"
+    # A tick carries nothing, so a late one is dropped.
     app.conf.beat_schedule = {
         "tick": {
             "task": "scheduler.tick",
@@ -21,5 +31,5 @@ def run() -> None:
             "options": {"queue": "scheduler", "expires": TICK_SECONDS},
         }
     }
-    threading.Thread(target=beat.Service(app).start, name="beat", daemon=True).start()
+    threading.Thread(target=_beat, args=(app,), name="beat", daemon=True).start()
     run_worker("scheduler", threads=2)
