@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 from armillary_companion.agents import AGENTS
 from armillary_companion.errors import CompanionError
@@ -37,6 +38,8 @@ def _parser() -> argparse.ArgumentParser:
     config.add_argument("--exclude", action="append", default=[], metavar="FOLDER", help="send nothing from it")
     config.add_argument("--include", action="append", default=[], metavar="FOLDER", help="undo --exclude")
     config.add_argument("--metadata-only", choices=["on", "off"], help="send no prompts, commands or output")
+    config.add_argument("--root", action="append", default=[], metavar="FOLDER", help="scan the repos under it")
+    config.add_argument("--forget-root", action="append", default=[], metavar="FOLDER", help="undo --root")
     emit = command("emit", "Relay one JSON event from any tool. Always silent, and always exits 0.")
     emit.add_argument("--source", metavar="SLUG", help="the tool's name on the board")
     emit.add_argument("payload", nargs="?", metavar="JSON", help="read from stdin if left out")
@@ -55,14 +58,25 @@ def _folder(given: str) -> str:
     return os.path.abspath(os.path.expanduser(given))  # noqa: PTH100, PTH111 - links stay as they were written
 
 
+def _roots(roots: list[str], options: argparse.Namespace) -> list[str]:
+    added, forgotten = set(map(_folder, options.root)), set(map(_folder, options.forget_root))
+    for folder in forgotten.difference(roots):
+        raise CompanionError(f"{folder} is not in the list of roots, which `config` shows.")
+    for folder in added:
+        if not Path(folder).is_dir():
+            raise CompanionError(f"{folder} is not a folder.")
+    return sorted(added.union(roots) - forgotten)
+
+
 def _configure(state: State, options: argparse.Namespace) -> None:
     config = state.config()
-    if options.exclude or options.include or options.metadata_only:
+    if options.exclude or options.include or options.metadata_only or options.root or options.forget_root:
         for folder in map(_folder, options.include):
             if folder not in config.exclude:
                 raise CompanionError(f"{folder} is not in the list of excluded folders, which `config` shows.")
             config.exclude.remove(folder)
         config.exclude = sorted({*config.exclude, *map(_folder, options.exclude)})
+        config.roots = _roots(config.roots, options)
         if options.metadata_only:
             config.metadata_only = options.metadata_only == "on"
         state.save(config)
@@ -70,6 +84,7 @@ def _configure(state: State, options: argparse.Namespace) -> None:
             lifecycle.announce(state)
     print(f"Server: {config.url}\nMetadata only: {'on' if config.metadata_only else 'off'}")
     print("Excluded folders:", *(config.exclude or ["none"]), sep="\n  " if config.exclude else " ")
+    print("Roots:", *(config.roots or ["none"]), sep="\n  " if config.roots else " ")
 
 
 def _dispatch(state: State, options: argparse.Namespace) -> int:

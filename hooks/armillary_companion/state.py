@@ -38,6 +38,8 @@ class Config:
     """The folder of each agent that has our hooks. The sender does not see the variables that moved it."""
     exclude: list[str] = field(default_factory=list)
     metadata_only: bool = False
+    roots: list[str] = field(default_factory=list)
+    """Folders whose repos are scanned even if no agent has worked in them."""
 
 
 class State:

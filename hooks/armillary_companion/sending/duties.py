@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
+from armillary_companion.scanning.duty import scan
 from armillary_companion.sending import outbox, spool
 from armillary_companion.sending.report import report_of
 from armillary_companion.sending.sender import Sender
@@ -32,4 +33,5 @@ def tidy(sender: Sender) -> None:
 DUTIES = [
     Duty(report, 30),
     Duty(tidy, 300),
+    Duty(scan, 1),
 ]

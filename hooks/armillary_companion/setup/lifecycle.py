@@ -18,9 +18,10 @@ from pathlib import Path
 from armillary_companion.agents import AGENTS, Agent
 from armillary_companion.errors import CompanionError, RevokedError
 from armillary_companion.link import Link, base_url
+from armillary_companion.scanning.duty import scan
 from armillary_companion.sending.background import sender_stopped, sync
 from armillary_companion.sending.report import report_of
-from armillary_companion.sending.sender import backlog
+from armillary_companion.sending.sender import Sender, backlog
 from armillary_companion.setup.commands import WINDOWS, base_interpreter, hook_entries
 from armillary_companion.setup.edits import agreed, installing, needed, uninstalling
 from armillary_companion.state import Config, State, write_whole
@@ -91,6 +92,10 @@ def announce(state: State) -> None:
     config = state.config()
     counts = {"backlog": backlog(state), "dropped": state.dropped()}
     Link(config.url, config.token).call("report", report_of(state), "epoch", **counts)
+    with sender_stopped(state):
+        sender = Sender(state)
+        while scan(sender):
+            pass
 
 
 def join(

@@ -1,0 +1,1 @@
+"""Finds the skills, agents and commands on this host."""
