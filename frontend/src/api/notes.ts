@@ -3,7 +3,7 @@ import { api, body, queryClient } from "./client";
 import { refresh } from "./refresh";
 
 /** Heads the key of every query that any edit can change, through an embed, a link or a backlink. */
-const NOTES = "notes";
+export const NOTES = "notes";
 const MENTIONS_PER_PAGE = 30;
 
 export function refreshNotes(): void {

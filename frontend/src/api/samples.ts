@@ -12,6 +12,7 @@ export function node(id: string, fields: Partial<GraphNode> = {}): GraphNode {
     title: id,
     tags: [],
     degree: 0,
+    ...{ label: null, scope: null, disabled: null },
     ...unset,
     ...fields,
   };
@@ -38,13 +39,14 @@ export function session(sessionId: string, fields: Partial<Session> = {}): Sessi
       subagentStops: 0,
       waiting: 0,
     },
+    nodeId: null,
     subagents: [],
     ...fields,
   };
 }
 
 export function subagent(id: string, fields: Partial<Subagent> = {}): Subagent {
-  const unset = { parentId: null, description: null, endedAt: null };
+  const unset = { parentId: null, nodeId: null, description: null, endedAt: null };
   return {
     id,
     type: "agent",

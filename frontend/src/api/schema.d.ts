@@ -24,6 +24,87 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/ask": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask
+         * @description Answers from the public notes. Closing the connection stops the model, and nothing is saved.
+         */
+        post: operations["ask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/ask/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Ask Status
+         * @description Who would receive the notes, and whether anyone is there to ask.
+         */
+        get: operations["ask_status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/ask/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Ask History
+         * @description The saved conversations, the latest first.
+         */
+        get: operations["ask_history"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/ask/history/{conversationId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Conversation */
+        get: operations["conversation"];
+        put?: never;
+        post?: never;
+        /**
+         * Forget Conversation
+         * @description Answers with the first page of what is left.
+         */
+        delete: operations["forget_conversation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/differences": {
         parameters: {
             query?: never;
@@ -417,6 +498,81 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Answer */
+        Answer: {
+            /**
+             * Provider
+             * @description `none` if no model was asked.
+             */
+            provider: string;
+            /** Model */
+            model: string | null;
+            /**
+             * Passagesonly
+             * @description The text is the passages that match best, and no model wrote it.
+             */
+            passagesOnly: boolean;
+            /**
+             * Scope
+             * @description Whether every public note was used, or the parts that a search found.
+             * @enum {string}
+             */
+            scope: "vault" | "excerpts";
+            /**
+             * Sources
+             * @description The notes used: by path for `vault`, else the most relevant first.
+             */
+            sources: components["schemas"]["NoteRef"][];
+            /**
+             * Citations
+             * @description The public notes that it cites, in order of first mention.
+             */
+            citations: components["schemas"]["NoteRef"][];
+            /**
+             * Unresolved
+             * @description What it cites that is no public note.
+             */
+            unresolved: string[];
+            /**
+             * Truncated
+             * @description The model reached its limit before the end.
+             */
+            truncated: boolean;
+            /** @description Null if the provider did not say. */
+            usage: components["schemas"]["Usage"] | null;
+            /**
+             * Costusd
+             * @description Null if the price or the usage is unknown.
+             */
+            costUsd: number | null;
+            /**
+             * Answer
+             * @description Markdown, which cites notes as `[[id]]`.
+             */
+            answer: string;
+            /**
+             * Html
+             * @description Sanitised, in the reader's markup. A citation is an `a.wikilink`.
+             */
+            html: string;
+            /** Conversationid */
+            conversationId: string | null;
+        };
+        /** AskStatus */
+        AskStatus: {
+            /** @description Null if no worker is alive. */
+            recipient: components["schemas"]["Recipient"] | null;
+            /**
+             * Workers
+             * @description How many are alive.
+             */
+            workers: number;
+            /**
+             * Waiting
+             * @description Questions that no worker has taken yet.
+             */
+            waiting: number;
+        };
         /**
          * AssetCopy
          * @description One file on one host.
@@ -455,8 +611,11 @@ export interface components {
         AssetNote: {
             /** Id */
             id: string;
-            /** Path */
-            path: null;
+            /**
+             * Path
+             * @description Always null: it is no file of the vault.
+             */
+            path: string | null;
             /** Title */
             title: string;
             /** Folder */
@@ -529,10 +688,142 @@ export interface components {
             /** Html */
             html: string;
         };
+        /** Conversation */
+        Conversation: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Startedat */
+            startedAt: number;
+            /** Updatedat */
+            updatedAt: number;
+            /**
+             * Turncount
+             * @description Two for each question with its answer.
+             */
+            turnCount: number;
+            /**
+             * Provider
+             * @description Of the last answer.
+             */
+            provider: string;
+            /** Model */
+            model: string | null;
+            /** Turns */
+            turns: components["schemas"]["Turn"][];
+        };
+        /** ConversationHead */
+        ConversationHead: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Startedat */
+            startedAt: number;
+            /** Updatedat */
+            updatedAt: number;
+            /**
+             * Turncount
+             * @description Two for each question with its answer.
+             */
+            turnCount: number;
+            /**
+             * Provider
+             * @description Of the last answer.
+             */
+            provider: string;
+            /** Model */
+            model: string | null;
+        };
+        /** ConversationList */
+        ConversationList: {
+            /** Conversations */
+            conversations: components["schemas"]["ConversationHead"][];
+            /**
+             * Next
+             * @description Pass this as `after` for the following page.
+             */
+            next: string | null;
+        };
+        /** ConversationReply */
+        ConversationReply: {
+            conversation: components["schemas"]["Conversation"];
+        };
+        /** DeltaLine */
+        DeltaLine: {
+            /**
+             * Type
+             * @default delta
+             * @constant
+             */
+            type: "delta";
+            /**
+             * Text
+             * @description What follows the text so far. Empty if it only keeps the connection open.
+             */
+            text: string;
+            /**
+             * Html
+             * @description All of the text so far, if `html` was asked for and there is more.
+             */
+            html: string | null;
+        };
         /** Demo */
         Demo: {
             /** Present */
             present: boolean;
+        };
+        /**
+         * Details
+         * @description All that is kept of an answer beside its text.
+         */
+        Details: {
+            /**
+             * Provider
+             * @description `none` if no model was asked.
+             */
+            provider: string;
+            /** Model */
+            model: string | null;
+            /**
+             * Passagesonly
+             * @description The text is the passages that match best, and no model wrote it.
+             */
+            passagesOnly: boolean;
+            /**
+             * Scope
+             * @description Whether every public note was used, or the parts that a search found.
+             * @enum {string}
+             */
+            scope: "vault" | "excerpts";
+            /**
+             * Sources
+             * @description The notes used: by path for `vault`, else the most relevant first.
+             */
+            sources: components["schemas"]["NoteRef"][];
+            /**
+             * Citations
+             * @description The public notes that it cites, in order of first mention.
+             */
+            citations: components["schemas"]["NoteRef"][];
+            /**
+             * Unresolved
+             * @description What it cites that is no public note.
+             */
+            unresolved: string[];
+            /**
+             * Truncated
+             * @description The model reached its limit before the end.
+             */
+            truncated: boolean;
+            /** @description Null if the provider did not say. */
+            usage: components["schemas"]["Usage"] | null;
+            /**
+             * Costusd
+             * @description Null if the price or the usage is unknown.
+             */
+            costUsd: number | null;
         };
         /** Difference */
         Difference: {
@@ -574,6 +865,72 @@ export interface components {
             /** Warnings */
             warnings: components["schemas"]["ScanWarning"][];
         };
+        /** DoneLine */
+        DoneLine: {
+            /**
+             * Provider
+             * @description `none` if no model was asked.
+             */
+            provider: string;
+            /** Model */
+            model: string | null;
+            /**
+             * Passagesonly
+             * @description The text is the passages that match best, and no model wrote it.
+             */
+            passagesOnly: boolean;
+            /**
+             * Scope
+             * @description Whether every public note was used, or the parts that a search found.
+             * @enum {string}
+             */
+            scope: "vault" | "excerpts";
+            /**
+             * Sources
+             * @description The notes used: by path for `vault`, else the most relevant first.
+             */
+            sources: components["schemas"]["NoteRef"][];
+            /**
+             * Citations
+             * @description The public notes that it cites, in order of first mention.
+             */
+            citations: components["schemas"]["NoteRef"][];
+            /**
+             * Unresolved
+             * @description What it cites that is no public note.
+             */
+            unresolved: string[];
+            /**
+             * Truncated
+             * @description The model reached its limit before the end.
+             */
+            truncated: boolean;
+            /** @description Null if the provider did not say. */
+            usage: components["schemas"]["Usage"] | null;
+            /**
+             * Costusd
+             * @description Null if the price or the usage is unknown.
+             */
+            costUsd: number | null;
+            /**
+             * Answer
+             * @description Markdown, which cites notes as `[[id]]`.
+             */
+            answer: string;
+            /**
+             * Html
+             * @description Sanitised, in the reader's markup. A citation is an `a.wikilink`.
+             */
+            html: string;
+            /** Conversationid */
+            conversationId: string | null;
+            /**
+             * Type
+             * @default done
+             * @constant
+             */
+            type: "done";
+        };
         /** Edge */
         Edge: {
             /** Source */
@@ -587,6 +944,20 @@ export interface components {
             kind: "frontmatter" | "body" | "tag" | "scan";
             /** Count */
             count: number;
+        };
+        /**
+         * ErrorLine
+         * @description Any text before it is void, and nothing was saved.
+         */
+        ErrorLine: {
+            /**
+             * Type
+             * @default error
+             * @constant
+             */
+            type: "error";
+            /** Error */
+            error: string;
         };
         /** ErrorReply */
         ErrorReply: {
@@ -881,6 +1252,11 @@ export interface components {
         };
         JsonValue: unknown;
         /**
+         * Line
+         * @description One line of a streamed answer: `meta`, any number of `delta`, then `done` or `error`.
+         */
+        Line: components["schemas"]["MetaLine"] | components["schemas"]["DeltaLine"] | components["schemas"]["DoneLine"] | components["schemas"]["ErrorLine"];
+        /**
          * Mention
          * @description A note that links here, with the plain text around each link.
          */
@@ -900,6 +1276,51 @@ export interface components {
             mentions: components["schemas"]["Mention"][];
             /** Total */
             total: number;
+        };
+        /** Message */
+        Message: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant";
+            /** Content */
+            content: string;
+        };
+        /**
+         * MetaLine
+         * @description The first line. It comes once a worker has taken the question and chosen the notes.
+         */
+        MetaLine: {
+            /**
+             * Provider
+             * @description `none` if no model was asked.
+             */
+            provider: string;
+            /** Model */
+            model: string | null;
+            /**
+             * Passagesonly
+             * @description The text is the passages that match best, and no model wrote it.
+             */
+            passagesOnly: boolean;
+            /**
+             * Scope
+             * @description Whether every public note was used, or the parts that a search found.
+             * @enum {string}
+             */
+            scope: "vault" | "excerpts";
+            /**
+             * Sources
+             * @description The notes used: by path for `vault`, else the most relevant first.
+             */
+            sources: components["schemas"]["NoteRef"][];
+            /**
+             * Type
+             * @default meta
+             * @constant
+             */
+            type: "meta";
         };
         /** Node */
         Node: {
@@ -991,6 +1412,18 @@ export interface components {
             /** Warnings */
             warnings: string[];
         };
+        /** NoteRef */
+        NoteRef: {
+            /**
+             * Id
+             * @description Its node on the graph.
+             */
+            id: string;
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+        };
         /** Property */
         Property: {
             /** Name */
@@ -1000,6 +1433,64 @@ export interface components {
              * @description Each value as sanitised inline HTML, with its links resolved.
              */
             html: string[];
+        };
+        /** Question */
+        Question: {
+            /** Question */
+            question: string;
+            /**
+             * Conversationid
+             * @description The conversation to continue. An unknown id starts a new one.
+             */
+            conversationId?: string | null;
+            /**
+             * History
+             * @description What the model is told was said before. Without it, the saved turns of the conversation.
+             */
+            history?: components["schemas"]["Message"][] | null;
+            /**
+             * Stream
+             * @description Answer in lines of JSON, as the text arrives.
+             * @default false
+             */
+            stream?: boolean;
+            /**
+             * Html
+             * @description With `stream`: each delta also has the answer so far as HTML.
+             * @default false
+             */
+            html?: boolean;
+        };
+        /**
+         * Recipient
+         * @description Who receives the notes, as a worker reports it.
+         */
+        Recipient: {
+            /**
+             * Provider
+             * @description `anthropic`, `openai`, `gemini`, `grok`, `ollama`, `cli`, or `none`.
+             */
+            provider: string;
+            /**
+             * Label
+             * @description Its name for a person, such as `Anthropic`.
+             */
+            label: string;
+            /**
+             * Model
+             * @description Null for `none`, and for the CLI's own default.
+             */
+            model: string | null;
+            /**
+             * Host
+             * @description The server that the notes go to. Null for `none` and `cli`.
+             */
+            host: string | null;
+            /**
+             * Problem
+             * @description Why every question will fail, such as a missing key, and what to do.
+             */
+            problem: string | null;
         };
         /** ScanWarning */
         ScanWarning: {
@@ -1213,6 +1704,48 @@ export interface components {
             /** Iserror */
             isError?: true | null;
         };
+        /** Turn */
+        Turn: {
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant";
+            /** Content */
+            content: string;
+            /**
+             * Html
+             * @description Of an answer, as in `Answer`. Null for a question.
+             */
+            html: string | null;
+            /** @description Null for a question. */
+            details: components["schemas"]["Details"] | null;
+        };
+        /** Usage */
+        Usage: {
+            /**
+             * Input
+             * @description Without the tokens that were read from or written to the cache.
+             * @default 0
+             */
+            input: number;
+            /**
+             * Cacheread
+             * @default 0
+             */
+            cacheRead: number;
+            /**
+             * Cachewrite
+             * @default 0
+             */
+            cacheWrite: number;
+            /**
+             * Output
+             * @description Reasoning included.
+             * @default 0
+             */
+            output: number;
+        };
         /**
          * VaultChange
          * @description The `vault` event of `/events?changes=1`.
@@ -1250,6 +1783,171 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Board"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    ask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Question"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answer"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+            /** @description With `stream`: 200, and one of these on each line. */
+            "2XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Line"];
+                };
+            };
+        };
+    };
+    ask_status: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AskStatus"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    ask_history: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConversationList"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversationId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConversationReply"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    forget_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversationId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ConversationList"];
                 };
             };
             /** @description What happened, and what to do. */

@@ -25,6 +25,9 @@ const SHAPES = new Map<string, Shape>([
   ["routine", { name: "triangle", path: "M0-1.2L1.15.85H-1.15Z", hollow: false }],
   ["application", { name: "hexagon", path: "M0-1.12L.97-.56V.56L0 1.12L-.97.56V-.56Z", hollow: false }],
   ["lesson", { name: "diamond", path: "M0-1.25L1.1 0L0 1.25L-1.1 0Z", hollow: false }],
+  ["command", { name: "chevron", path: "M-.95-1.1L1.2 0L-.95 1.1L-.4 0Z", hollow: false }],
+  ["repo", { name: "cell", path: "M0-1.12L.97-.56V.56L0 1.12L-.97.56V-.56Z", hollow: true }],
+  ["folder", { name: "folder", path: "M-1-.8H-.2L.1-.45H1V.8H-1Z", hollow: true }],
   ["template", { name: "frame", path: "M-.8-.8H.8V.8H-.8Z", hollow: true }],
   ["unresolved", { name: "ring", path: circle(0.9), hollow: true }],
 ]);
