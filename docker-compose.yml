@@ -15,11 +15,14 @@ x-settings: &settings
   ARMILLARY_FOLDER_TYPES:
   ARMILLARY_APPLICATION_TAGS:
   ARMILLARY_RESCAN_SECONDS:
+  ARMILLARY_PRIVATE_FOLDERS:
+  ARMILLARY_EMBEDDING_MODEL:
   # These name places inside the containers, where the host's values would mean nothing.
   ARMILLARY_VAULT: /vault
   ARMILLARY_DATA_DIR: /tmp/armillary
   ARMILLARY_SECRETS_DIR: /secrets
   ARMILLARY_INGEST_URL: http://ingest:4322
+  XDG_CACHE_HOME: /cache
   ALIVE_FILE: /tmp/alive
 
 x-vault: &vault
@@ -73,14 +76,14 @@ services:
   init:
     <<: *armillary
     build: { context: ., dockerfile: deploy/Dockerfile, target: armillary }
-    command: armillary init --postgres-data /postgres
+    command: armillary init --postgres-data /postgres --cache /cache
     environment:
       <<: *settings
       ARMILLARY_UID: ${ARMILLARY_UID:-1000}
       ARMILLARY_GID: ${ARMILLARY_GID:-1000}
     user: "0:0"
     cap_add: [CHOWN, SETGID, SETUID]
-    volumes: ["secrets:/secrets", "postgres:/postgres", *vault]
+    volumes: ["secrets:/secrets", "postgres:/postgres", "cache:/cache", *vault]
     networks: [data]
     restart: "no"
 
@@ -137,7 +140,7 @@ services:
   indexer:
     <<: *service
     command: armillary serve indexer
-    volumes: ["secrets:/secrets:ro", *vault]
+    volumes: ["secrets:/secrets:ro", "cache:/cache", *vault]
 
   scheduler:
     <<: *service
@@ -146,11 +149,12 @@ services:
   ask:
     <<: *service
     command: armillary serve ask
+    volumes: ["secrets:/secrets:ro", "cache:/cache:ro", *vault]
 
   gateway:
     <<: *service
     command: armillary serve gateway --print-link
-    volumes: ["secrets:/secrets:ro", *vault]
+    volumes: ["secrets:/secrets:ro", "cache:/cache:ro", *vault]
     ports:
       - host_ip: ${ARMILLARY_HOST:-127.0.0.1}
         published: ${ARMILLARY_PORT:-4321}
@@ -167,5 +171,6 @@ networks:
     internal: true
 
 volumes:
+  cache:
   postgres:
   secrets:

@@ -36,6 +36,7 @@ def servers(tmp_path_factory):
             supervisor.start(private.postgres(folder, postgres_port))
             os.environ["ARMILLARY_DATABASE_URL"] = private.postgres_url(folder, postgres_port)
             os.environ["ARMILLARY_REDIS_URL"] = private.redis_url(folder, redis_port)
+            os.environ["ARMILLARY_EMBEDDING_MODEL"] = "none"
             get_settings.cache_clear()
             wait_for_server(60)
             migrate()

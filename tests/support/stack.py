@@ -81,7 +81,7 @@ class Stack:
         (self.port,) = free_ports(1)
         self.url = f"http://127.0.0.1:{self.port}"
         self.token = secrets.token_hex(16)
-        settings = {"token": self.token, **settings}
+        settings = {"token": self.token, "embedding_model": "none", **settings}
         self.env = scratch_env(self.root / "home") | {f"ARMILLARY_{k.upper()}": str(v) for k, v in settings.items()}
         self.http = self.client(self.token)
         self.process = None
@@ -150,7 +150,7 @@ class Stack:
 
         Earlier sessions leave the board and earlier scans are forgotten, since both put nodes on the graph.
         """
-        with psycopg.connect(DataFolder(self.data).running_stack()["ARMILLARY_DATABASE_URL"]) as db:
+        with psycopg.connect(until(DataFolder(self.data).running_stack)["ARMILLARY_DATABASE_URL"]) as db:
             db.execute("UPDATE sessions SET listed_until = 0 WHERE listed_until > 0; DELETE FROM scans")
         for entry in self.vault.iterdir():
             shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()

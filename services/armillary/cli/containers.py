@@ -34,8 +34,16 @@ def _check_mounted_vault(vault: Path) -> None:
         )
 
 
+def _hand_over(folder: Path, uid: int, gid: int) -> None:
+    """With all that is in it, which an earlier uid may have written."""
+    if (folder.stat().st_uid, folder.stat().st_gid) != (uid, gid):
+        for path in (*folder.rglob("*"), folder):
+            os.chown(path, uid, gid, follow_symlinks=False)
+
+
 def init(
     postgres_data: Annotated[Path, typer.Option(readable=False, help="The volume to hand to Postgres.")],
+    cache: Annotated[Path, typer.Option(help="The volume for downloaded models.")],
     uid: Annotated[int, typer.Option(envvar="ARMILLARY_UID", min=0, help="The user that the services run as.")],
     gid: Annotated[int, typer.Option(envvar="ARMILLARY_GID", min=0, help="Their group.")],
 ) -> None:
@@ -48,6 +56,7 @@ def init(
     ensure_secret(folder / POSTGRES_PASSWORD, 0o644)
     (folder / "redis.conf").write_text(f"requirepass {ensure_secret(folder / REDIS_PASSWORD, 0o644)}\n")
     os.chown(postgres_data, POSTGRES_USER, POSTGRES_USER)
+    _hand_over(cache, uid, gid)
 
     os.setgroups([])
     os.setgid(gid)

@@ -1,6 +1,5 @@
 """What the indexer knows of the files, and how the disk has come to differ from it."""
 
-import hashlib
 import time
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
@@ -10,7 +9,7 @@ from typing import NamedTuple
 import structlog
 
 from armillary.domain.vault.catalogue import Attachment, Edits, discard
-from armillary.domain.vault.decoding import Decoded, decode, read_bytes, shown_path, unreadable
+from armillary.domain.vault.decoding import Decoded, decode, digest_of, read_bytes, shown_path, unreadable
 from armillary.domain.vault.parsing import Facts, ParsedNote, attachment_keys, parse_note
 from armillary.domain.vault.resolver import is_note
 from armillary.domain.vault.scanning import Listing, Scanner, changed_at_ns
@@ -135,7 +134,7 @@ class Inventory:
             return
         except OSError as error:
             failure, stamp = unreadable(error), ""
-        digest = failure or hashlib.blake2b(data or b"", digest_size=16).hexdigest()
+        digest = failure or digest_of(data or b"")
         self.files[path] = file = File(disk_path, stamp, digest)
         if known is None or known.digest != digest or known.disk_path != disk_path:
             batch.notes[path] = self._parse(path, Decoded("", failure) if data is None else decode(data))

@@ -3,6 +3,7 @@
 import os
 import threading
 import time
+from collections.abc import Callable
 from typing import Any
 
 import structlog
@@ -34,7 +35,15 @@ MAX_WARNINGS = 1_000
 class Indexer:
     """Lives as long as its connection. After any error its memory may be ahead of the tables: discard it."""
 
-    def __init__(self, db: store.Connection, settings: Settings, watcher: Watcher, stop: threading.Event) -> None:
+    def __init__(
+        self,
+        db: store.Connection,
+        settings: Settings,
+        watcher: Watcher,
+        stop: threading.Event,
+        on_commit: Callable[[list[str], int], object] = lambda _files, _revision: None,
+    ) -> None:
+        self._on_commit = on_commit
         self._db, self._settings, self._watcher, self._stop = db, settings, watcher, stop
         self._vault, self._signature = shown_path(str(settings.vault)), signature(settings)
         self._stored = store.load_state(db)
@@ -191,6 +200,7 @@ class Indexer:
             shown = sorted(set(files), key=lambda path: (not is_note(path), path))[:MAX_FILES]
             change = VaultChange(files=shown, revision=state["revision"], delta=delta)
             bus.publish(VAULT_TOPIC, change.model_dump(mode="json"))
+            self._on_commit(files, state["revision"])
         self._overlay.announce()
         if state.keys() & {"busy", "notes", "polling"}:
             bus.publish(INDEX_TOPIC)

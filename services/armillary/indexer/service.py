@@ -2,10 +2,11 @@
 
 import gc
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 
 import structlog
 
@@ -17,6 +18,7 @@ from armillary.indexer import store
 from armillary.indexer.hints import HintQueue
 from armillary.indexer.passes import Indexer
 from armillary.indexer.progress import StoppedError
+from armillary.indexer.search_follower import SearchFollower
 from armillary.indexer.watcher import open_watcher
 from armillary.infra import bus
 from armillary.infra.db import OUTAGES, connect
@@ -35,6 +37,8 @@ MAX_POLLING_SHARE = 0.1
 
 
 def run() -> None:
+    # While search is indexing, a file event waits this long at each step for its turn to run.
+    sys.setswitchinterval(0.0005)
     stop, hints = threading.Event(), HintQueue()
 
     def end() -> None:
@@ -90,11 +94,13 @@ def _lead(db: store.Connection, stop: threading.Event, hints: HintQueue) -> None
     db.execute("SET synchronous_commit = off")
     store.update_state(db, busy=True, done=0, total=0)
     bus.publish(INDEX_TOPIC)
-    with closing(open_watcher(settings.vault, hints)) as watcher:
+    search = SearchFollower(settings)
+    with closing(open_watcher(settings.vault, hints)) as watcher, ExitStack() as threads:
         began = time.monotonic()
         with _collector_paused():
-            indexer = Indexer(db, settings, watcher, stop)
+            indexer = Indexer(db, settings, watcher, stop, search.notice)
             indexer.rescan(reindex=store.pending_reindex(db))
+        threads.enter_context(search.running(db))
         store.update_state(db, busy=False)
         db.execute("SELECT pg_advisory_lock(%s, %s)", CAUGHT_UP_LOCK)
         bus.publish(INDEX_TOPIC)
@@ -107,10 +113,11 @@ def _lead(db: store.Connection, stop: threading.Event, hints: HintQueue) -> None
                 interval = min(interval, max(POLL_SECONDS, scan_seconds / MAX_POLLING_SHARE))
             hinted = hints.take(min(CHECK_SECONDS, max(0, scanned_at + interval - time.monotonic())))
             with _collector_paused():
-                if ticket := store.pending_reindex(db):
-                    indexer.rescan(reindex=ticket)
-                elif hinted:
-                    indexer.follow(hinted)
+                with search.paused():
+                    if ticket := store.pending_reindex(db):
+                        indexer.rescan(reindex=ticket)
+                    elif hinted:
+                        indexer.follow(hinted)
                 if not hinted or time.monotonic() >= surveyed_at + CHECK_SECONDS:
                     stop.wait(surveyed_at + SURVEY_PACE_SECONDS - time.monotonic())
                     indexer.survey()

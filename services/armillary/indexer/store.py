@@ -111,13 +111,13 @@ def delete_stale(db: Connection, batch: Batch, changes: GraphChanges) -> None:
 
 def write(db: Connection, batch: Batch, changes: GraphChanges, graph: VaultGraph, files: dict[str, File]) -> None:
     """Follows `clear` or `delete_stale`, in their transaction."""
-    _copy(db, "notes", _NOTE, _note_rows(batch, graph, files))
-    _copy(db, "links", _LINK, _link_rows(batch, graph))
+    copy_rows(db, "notes", _NOTE, _note_rows(batch, graph, files))
+    copy_rows(db, "links", _LINK, _link_rows(batch, graph))
     attachments = ((path, os.fsencode(files[path].disk_path)) for path in batch.attachments)
-    _copy(db, "attachments", {"path": "text", "disk_path": "bytea"}, attachments)
-    _copy(db, "names", {"key": "text", "path": "text"}, changes.relinking.added_names)
-    _copy(db, "graph_nodes", _NODE, (n._replace(tags=list(n.tags)) for n in changes.nodes.values() if n))  # type: ignore[arg-type]
-    _copy(db, "graph_edges", _EDGE, ((*pair, *weight) for pair, weight in changes.edges.items() if weight))
+    copy_rows(db, "attachments", {"path": "text", "disk_path": "bytea"}, attachments)
+    copy_rows(db, "names", {"key": "text", "path": "text"}, changes.relinking.added_names)
+    copy_rows(db, "graph_nodes", _NODE, (n._replace(tags=list(n.tags)) for n in changes.nodes.values() if n))  # type: ignore[arg-type]
+    copy_rows(db, "graph_edges", _EDGE, ((*pair, *weight) for pair, weight in changes.edges.items() if weight))
 
     catalogue = graph.catalogue
     if renamed := [(path, catalogue.ids[path]) for path in changes.relinking.renamed - batch.notes.keys()]:
@@ -183,7 +183,7 @@ def _delete(db: Connection, table: str, key: list[str], rows: Sequence[tuple[str
         db.execute(statement, _columns(rows), prepare=False)
 
 
-def _copy(db: Connection, table: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> None:
+def copy_rows(db: Connection, table: str, columns: dict[str, str], rows: Iterable[Sequence[Any]]) -> None:
     statement = sql.SQL("COPY {} ({}) FROM STDIN (FORMAT BINARY)").format(
         sql.Identifier(table), sql.SQL(", ").join(map(sql.Identifier, columns))
     )

@@ -95,6 +95,19 @@ class Settings(BaseSettings):
         ge=1,
         description="How often the vault is compared with the index, for changes that sent no event.",
     )
+    private_folders: CommaList = Field(
+        [], description="Paths from the vault's root whose notes never reach an agent, a model provider or a guest."
+    )
+    embedding_model: str = Field(
+        "Xenova/all-MiniLM-L6-v2",
+        description="The model for search by meaning: a Hugging Face name, the absolute path of a folder, or `none`.",
+    )
+
+    @property
+    def embedder(self) -> str | None:
+        """The embedding model, unless it is switched off."""
+        name = self.embedding_model.strip()
+        return None if name.lower() in ("", "none") else name
 
     @property
     def local_url(self) -> str:

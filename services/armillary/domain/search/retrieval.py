@@ -1,15 +1,56 @@
 """The passages that best answer a question."""
 
+import math
+
 from sqlalchemy.orm import Session
 
-from armillary.domain.search.schemas import Filters, Retrieved
+from armillary.domain.search.found import read_chunks
+from armillary.domain.search.meaning import PATIENCE_SECONDS
+from armillary.domain.search.public import public_text
+from armillary.domain.search.query import parse_query
+from armillary.domain.search.ranking import best, rank
+from armillary.domain.search.schemas import Filters, Passage, Retrieved
+
+MAX_REFUSED = 200
+"""So many notes that differ from the index mean a dropped mount or a checkout, and the rest would too."""
 
 
 def retrieve(
-    db: Session, query: str, *, public_only: bool, limit: int = 20, filters: Filters | None = None
+    db: Session,
+    query: str,
+    *,
+    public_only: bool,
+    limit: int = 20,
+    filters: Filters | None = None,
+    patience: float = PATIENCE_SECONDS,
 ) -> Retrieved:
     """Ranks chunks, of which several may be from one note. Any text is a valid query.
 
     With `public_only`, no passage is from a note that is private, in the index or on the disk.
+    If the model has not answered within `patience` seconds, the search is lexical.
     """
-    raise NotImplementedError
+    ranking = rank(db, parse_query(query), filters or Filters(), public_only=public_only, patience=patience)
+    scope, remaining = ranking.scope, ranking.scores.copy()
+    passages: list[Passage] = []
+    allowed: dict[str, bool] = {}
+    while len(passages) < limit and len(chunks := best(remaining, limit - len(passages))):
+        remaining[chunks] = 0
+        for chunk, found in read_chunks(db, scope, chunks).items():
+            if public_only and found.path not in allowed:
+                allowed[found.path] = public_text(found.path, found.disk_path, found.digest) is not None
+            if public_only and not allowed[found.path]:
+                note = scope.owners[chunk]
+                remaining[scope.starts[note] : scope.starts[note + 1]] = 0
+                continue
+            cosine = float(ranking.cosines[chunk])
+            passages.append(
+                Passage(
+                    *(found.id, found.path, found.title, found.position, tuple(found.headings), found.anchor),
+                    text=found.text,
+                    score=float(ranking.scores[chunk]),
+                    cosine=None if math.isnan(cosine) else cosine,
+                )
+            )
+        if sum(not verdict for verdict in allowed.values()) > MAX_REFUSED:
+            break
+    return Retrieved(passages, ranking.mode, ranking.reason)

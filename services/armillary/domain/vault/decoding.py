@@ -2,6 +2,7 @@
 
 import codecs
 import errno
+import hashlib
 import os
 import stat
 import unicodedata
@@ -55,6 +56,10 @@ def read_bytes(root: Path, disk_path: str | bytes) -> bytes:
         if os.fstat(file.fileno()).st_size > MAX_NOTE_BYTES:
             raise OSError(errno.EFBIG, f"Larger than the limit of {MAX_NOTE_BYTES >> 20} MiB")
         return file.read()
+
+
+def digest_of(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=16).hexdigest()
 
 
 def unreadable(error: OSError) -> str:

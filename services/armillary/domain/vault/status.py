@@ -3,6 +3,7 @@
 from sqlalchemy import select, text
 from sqlalchemy.orm import Session
 
+from armillary.domain.search.status import search_progress
 from armillary.domain.vault.models import IndexState
 from armillary.domain.vault.schemas import IndexStatus
 from armillary.infra.db import Lock
@@ -35,11 +36,14 @@ def indexer_is_running(db: Session) -> bool:
 def index_status(db: Session) -> IndexStatus:
     caught_up = _is_held(db, CAUGHT_UP_LOCK)
     state = db.scalars(select(IndexState).execution_options(populate_existing=True)).one()
+    search = search_progress(db)
     idle = caught_up and not state.busy and state.reindex_completed >= state.reindex_requested
+    idle = idle and search.revision >= state.revision
     return IndexStatus(
         state="idle" if idle else "indexing",
         notes=state.notes,
-        pending_embeddings=0,
+        # Until the index is idle, more chunks may be to come.
+        pending_embeddings=0 if search.unembedded is None else max(search.unembedded, int(not idle)),
         done=state.done,
         total=state.total,
         watching="polling" if state.polling else "events",

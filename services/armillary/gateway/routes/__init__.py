@@ -11,6 +11,7 @@ from armillary.gateway.routes import (
     hosts,
     icons,
     notes,
+    search,
     sign_in,
     status,
 )
@@ -26,6 +27,7 @@ ROUTERS = [
     hosts.router,
     icons.router,
     notes.router,
+    search.router,
     sign_in.router,
     status.router,
 ]

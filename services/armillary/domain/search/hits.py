@@ -1,0 +1,52 @@
+"""The search box: one hit for each note."""
+
+import numpy as np
+from sqlalchemy.orm import Session
+
+from armillary.domain.search.found import Found, read_chunks
+from armillary.domain.search.models import SearchNote
+from armillary.domain.search.query import parse_query
+from armillary.domain.search.ranking import Ranking, best, rank
+from armillary.domain.search.schemas import Filters, Hit, SearchResults
+from armillary.domain.search.scope import Ints, Scope, from_notes
+from armillary.domain.search.snippets import snippet_of, title_highlights
+
+
+def find_notes(db: Session, text: str, filters: Filters, limit: int) -> SearchResults:
+    """For the owner: private notes are among them. Filters with a blank text list their notes, the latest first."""
+    ranking = rank(db, parse_query(text, typing=True), filters, public_only=False, keep_loaded=True)
+    scope = ranking.scope
+    listing = not text.strip() and filters != Filters()
+    chunks = _latest(db, scope, limit) if listing else _best_chunks(ranking, limit)
+    found = read_chunks(db, scope, chunks)
+    hits = [_hit(row, float(ranking.scores[chunk]), ranking.lexical.terms) for chunk, row in found.items()]
+    return SearchResults(hits=hits, mode=ranking.mode, reason=ranking.reason)
+
+
+def _best_chunks(ranking: Ranking, limit: int) -> Ints:
+    starts, scores = ranking.scope.starts, ranking.scores
+    notes = best(ranking.scope.best_of_each(scores), limit)
+    return np.array([starts[note] + scores[starts[note] : starts[note + 1]].argmax() for note in notes], np.int64)
+
+
+def _latest(db: Session, scope: Scope, limit: int) -> Ints:
+    latest = from_notes(SearchNote.number).where(*scope.conditions).order_by(SearchNote.day.desc(), SearchNote.path)
+    numbers = np.array(db.scalars(latest.limit(limit)).all() if len(scope.numbers) else [], np.int64)
+    return scope.locate(numbers, np.zeros_like(numbers))[1]
+
+
+def _hit(found: Found, score: float, terms: frozenset[str]) -> Hit:
+    snippet, highlights = snippet_of(found.text, terms)
+    return Hit(
+        id=found.id,
+        path=found.path,
+        title=found.title,
+        type=found.type,
+        snippet=snippet,
+        score=round(score, 4),
+        highlights=highlights,
+        title_highlights=title_highlights(found.title, terms),
+        heading=found.headings[-1] if found.headings else None,
+        anchor=found.anchor,
+        private=found.private,
+    )

@@ -1,0 +1,94 @@
+"""The notes that one search may return. Both legs rank only these, so a filter applies before any limit."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ARRAY, ColumnElement, Select, Text, any_, func, literal, select
+from sqlalchemy.orm import Session
+
+from armillary.domain.search.models import SearchNote
+from armillary.domain.search.query import storable
+from armillary.domain.search.schemas import Filters
+from armillary.domain.vault.decoding import nfc
+from armillary.domain.vault.models import NoteRow
+from armillary.domain.vault.tags import normal_tag
+
+Ints = NDArray[np.int64]
+Scores = NDArray[np.float64]
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """Scores are arrays with an entry for each of these notes, or for each of their chunks."""
+
+    conditions: list[ColumnElement[bool]]
+    numbers: Ints
+    """In order."""
+    lengths: Ints
+    starts: Ints
+    """Where each note's chunks begin, and then where the last one's end."""
+    owners: Ints
+    """For each chunk, its note."""
+
+    def locate(self, numbers: Ints, positions: Ints) -> tuple[NDArray[np.bool_], Ints]:
+        """Which of these stored chunks are in scope, and where those are."""
+        notes = np.searchsorted(self.numbers, numbers).clip(max=len(self.numbers) - 1)
+        chunks = self.starts[notes] + positions
+        inside = (self.numbers[notes] == numbers) & (chunks < self.starts[notes + 1])
+        return inside, chunks[inside]
+
+    def stored(self, chunks: Ints) -> tuple[list[int], list[int]]:
+        """The note numbers and positions of these chunks."""
+        notes = self.owners[chunks]
+        return self.numbers[notes].tolist(), (chunks - self.starts[notes]).tolist()
+
+    def best_of_each(self, scores: Scores) -> Scores:
+        """From a score for each chunk, one for each note."""
+        return np.maximum.reduceat(scores, self.starts[:-1]) if len(scores) else scores
+
+
+def from_notes(*columns: Any) -> Select[*tuple[Any, ...]]:
+    """The join keeps out a note that is gone from the graph, however far behind search is."""
+    return select(*columns).select_from(SearchNote).join(NoteRow, NoteRow.path == SearchNote.path)
+
+
+def conditions_of(filters: Filters, *, public_only: bool) -> list[ColumnElement[bool]]:
+    found: list[ColumnElement[bool]] = [~NoteRow.excluded]
+    if public_only:
+        found += [~SearchNote.private, SearchNote.digest == NoteRow.digest]
+    if folder := _clean(filters.folder).strip("/"):
+        found.append(func.starts_with(SearchNote.path, f"{folder}/") & func.starts_with(NoteRow.path, f"{folder}/"))
+    if tag := normal_tag(_clean(filters.tag).strip().lstrip("#").rstrip("/")):
+        # No tag holds a line break.
+        found.append(func.strpos("\n" + func.array_to_string(NoteRow.tags, "/\n", type_=Text) + "/", f"\n{tag}/") > 0)
+    if kind := _clean(filters.type):
+        found.append(func.lower(NoteRow.type) == func.lower(kind))
+    if filters.after:
+        found.append(SearchNote.day >= filters.after)
+    if filters.before:
+        found.append(SearchNote.day < filters.before)
+    if filters.paths is not None:
+        found.append(SearchNote.path == any_(literal(list(map(_clean, filters.paths)), ARRAY(Text))))
+    return found
+
+
+def load_scope(db: Session, conditions: list[ColumnElement[bool]]) -> Scope:
+    number, chunks, length = map(func.int4send, (SearchNote.number, SearchNote.chunks, SearchNote.length))
+    packed = db.scalar(from_notes(func.string_agg(number.op("||")(chunks).op("||")(length), b"")).where(*conditions))
+    rows = np.frombuffer(packed or b"", ">i4").reshape(-1, 3).astype(np.int64)
+    numbers, counts, lengths = rows[np.argsort(rows[:, 0])].T.copy()
+    starts = np.concatenate([[0], np.cumsum(counts)])
+    return Scope(conditions, numbers, lengths, starts, np.repeat(np.arange(len(numbers)), counts))
+
+
+def fetch(db: Session, statement: str, **values: Any) -> list[tuple[Any, ...]]:
+    """Rows in binary, which halves the bytes of postings, and planned afresh for these values."""
+    connection = db.connection().connection.driver_connection
+    assert connection is not None
+    return list(connection.execute(statement, values, binary=True, prepare=False).fetchall())
+
+
+def _clean(text: str | None) -> str:
+    return nfc(storable(text or ""))

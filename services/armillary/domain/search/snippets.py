@@ -1,0 +1,56 @@
+"""The part of a chunk to show, and where the query matches in it."""
+
+from collections.abc import Set
+
+from armillary.domain.search.schemas import Span
+from armillary.domain.search.words import characters, is_unspaced, word_terms, words
+
+SNIPPET_CHARACTERS = 200
+LEAD_CHARACTERS = 40
+"""Before the first match, which a narrow screen must still show."""
+
+
+def snippet_of(text: str, terms: Set[str]) -> tuple[str, list[Span]]:
+    """One line, around the place that has the most different matches."""
+    text = " ".join(text.split())
+    spans = _matches(text, terms, stop_words=False)
+    room = SNIPPET_CHARACTERS - LEAD_CHARACTERS
+
+    def variety(first: Span) -> int:
+        return len({text[start:end].lower() for start, end in spans if first[0] <= start and end <= first[0] + room})
+
+    focus = max(spans, key=variety)[0] if spans else 0
+    start = 0 if focus <= LEAD_CHARACTERS else text.find(" ", focus - LEAD_CHARACTERS, focus) + 1 or focus - 15
+    end = start + SNIPPET_CHARACTERS
+    if end < len(text) and (space := text.rfind(" ", end - 30, end + 1)) > 0:
+        end = space
+    opening = "…" if start else ""
+    snippet = opening + text[start:end] + ("…" if end < len(text) else "")
+    shift = len(opening) - start
+    shown = [(a + shift, min(b, end) + shift) for a, b in spans if start <= a < end]
+    return snippet, _in_utf16(snippet, shown)
+
+
+def title_highlights(title: str, terms: Set[str]) -> list[Span]:
+    return _in_utf16(title, _matches(title, terms, stop_words=True))
+
+
+def _matches(text: str, terms: Set[str], *, stop_words: bool) -> list[Span]:
+    spans: list[Span] = []
+    for word in words(text):
+        if is_unspaced(word[0]):
+            pieces = ((at, min(at + size, word.end())) for at in range(*word.span()) for size in (1, 2))
+            found = [(start, end) for start, end in pieces if characters(text[start:end]) in terms]
+        else:
+            found = [] if terms.isdisjoint(word_terms(word[0], stop_words=stop_words)) else [word.span()]
+        for start, end in found:
+            if spans and start <= spans[-1][1]:
+                spans[-1] = (spans[-1][0], max(end, spans[-1][1]))
+            else:
+                spans.append((start, end))
+    return spans
+
+
+def _in_utf16(text: str, spans: list[Span]) -> list[Span]:
+    """As JavaScript counts."""
+    return [(len(text[:a].encode("utf-16-le")) // 2, len(text[:b].encode("utf-16-le")) // 2) for a, b in spans]

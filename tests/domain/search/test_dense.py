@@ -1,0 +1,82 @@
+import psutil
+import pytest
+
+from armillary.domain.search import dense
+from armillary.domain.search.embedder import Embedder, EmbeddingError
+from armillary.domain.search.status import search_progress
+from armillary.indexer import embedding
+from armillary.infra.db import transaction
+from tests.support.waiting import until
+
+
+def unembedded():
+    with transaction() as db:
+        return search_progress(db).unembedded
+
+
+def test_meaning_finds_what_words_cannot_within_a_filter_and_nonsense_finds_nothing(vault, use_model, monkeypatch):
+    monkeypatch.setattr(dense, "SHORTLIST", 5)
+    vault.write({f"talk10/{n}.md": "car car car" for n in range(20)} | {"talk1/a.md": "car car wash"})
+    vault.embed(use_model())
+    assert vault.search("auto").mode == "hybrid"
+    assert vault.paths("auto", 1, folder="talk1") == ["talk1/a.md"]
+    assert vault.paths("zzqx") == []
+    assert vault.passages("auto", public_only=True)[0].cosine == pytest.approx(3 / 10**0.5, abs=0.01)
+
+
+def test_only_changed_chunks_are_embedded(vault, use_model):
+    model = use_model()
+    vault.write({"a.md": "## One\nfirst\n## Two\nsecond"})
+    assert unembedded() == 2
+    vault.embed(model)
+    vault.write({"a.md": "## Zero\nnew\n## One\nfirst\n## Two\nsecond"})
+    assert unembedded() == 1
+    vault.embed(model)
+    (vault.root / "a.md").rename(vault.root / "a.txt")
+    vault.write({})
+    vault.write({"moved/a.md": "## Zero\nnew"})
+    vault.embed(model)
+    assert (len(model.embedded), unembedded()) == (3, 0)
+    embedding.prune(vault.db)
+    assert vault.db.execute("SELECT count(*) FROM search_vectors").fetchone() == (1,)
+
+
+def test_a_change_of_model_never_mixes_vectors(vault, use_model):
+    vault.write({"a.md": "car car", "b.md": "rye"})
+    vault.embed(use_model("small", 128))
+    larger = use_model("larger", 512)
+    found = vault.search("auto")
+    assert (found.mode, found.hits, unembedded()) == ("lexical", [], 2)
+    assert "larger is still loading" in found.reason
+    embedding.adopt(vault.db, larger)
+    assert (vault.paths("auto"), vault.paths("rye")) == ([], ["b.md"])
+    vault.embed(larger)
+    assert vault.paths("auto") == ["a.md"]
+
+
+def test_a_model_that_fails_leaves_search_lexical_and_the_vectors_alone(vault, use_model):
+    vault.write({"a.md": "car"})
+    vault.embed(model := use_model())
+    model.broken = use_model("mistyped").broken = True
+    with pytest.raises(EmbeddingError):
+        vault.embed(model)
+    use_model().broken = True
+    found = vault.search("car")
+    assert (found.mode, len(found.hits), unembedded()) == ("lexical", 1, 0)
+    assert "no such model" in found.reason
+
+
+def test_the_real_model_is_released_when_idle_and_a_missing_one_says_so(tmp_path):
+    def children():
+        return [child for child in psutil.Process().children() if "model_process" in " ".join(child.cmdline())]
+
+    embedder, missing = Embedder("Xenova/all-MiniLM-L6-v2", indexer=True, idle_seconds=0.2), Embedder(str(tmp_path))
+    try:
+        (vector,) = embedder.submit(["rye"]).result()
+        assert (len(vector), sum(value * value for value in vector)) == (384, pytest.approx(1))
+        until(lambda: not children())
+        with pytest.raises(EmbeddingError, match="has no onnx"):
+            missing.submit(["rye"]).result()
+    finally:
+        embedder.close()
+        missing.close()
