@@ -56,7 +56,7 @@ export const DRAWINGS = {
       ..###ww###..`,
   },
   cat: {
-    colors: ["#f5a962", "#c9732f", "#a6f08f"],
+    colors: ["#f5a962", "#c9732f", "#c9732f"],
     pixels: `
       .#........#.
       .##......##.
@@ -64,11 +64,11 @@ export const DRAWINGS = {
       .###+##+###.
       .###+##+###.
       ############
-      ##*o####o*##
+      ##wo####wo##
       ##oo####oo##
-      ++##wppw##++
-      ###owwwwo###
-      .++woooow++.
+      ++###pp###++
+      ###wwooww###
+      .++wowwow++.
       ...wwwwww...`,
   },
   ghost: {
@@ -186,17 +186,17 @@ export const DRAWINGS = {
   glitch: {
     colors: ["#f28fc7", "#7f8cf5", "#c8f27a"],
     pixels: `
-      .########..*
+      .#########.*
       .#########..
       ..+#########
-      ..+oo###o#o#
-      .##wo####o..
-      *##oo###o#o.
+      .#www#ooo#..
+      .#wow#o*o#..
+      *#www#ooo#.*
       .#########..
-      +++.######**
-      .#o#o#o###..
-      .##o#o#o##.+
+      +++########*
+      .#o#####o#..
+      .##ooooo##.+
       ...#########
-      *..####.###.`,
+      *.#####.##..`,
   },
 } as const satisfies Record<string, Drawing>;

@@ -30,7 +30,7 @@ export const Legend = memo(function Legend() {
           </li>
         ))}
       </ul>
-      <p className="flow-hint">Scroll or pinch to zoom, drag to pan</p>
+      <p className="flow-hint">Wheel or pinch zooms · drag pans</p>
       <p id="timeline-keys">
         <kbd>Arrows</kbd> step · <kbd>Shift</kbd> pans · <kbd>+</kbd> <kbd>−</kbd> <kbd>0</kbd> zoom ·{" "}
         <kbd>Enter</kbd> seeks · <kbd>Space</kbd> plays

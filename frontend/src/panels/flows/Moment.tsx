@@ -6,7 +6,15 @@ import { momentAt } from "./timeline/replay";
 import { KIND_LABELS } from "./wording";
 
 /** Who was doing what at `time`. */
-export function Moment({ lanes, time, title }: { lanes: Lane[]; time: number; title: string }) {
+export const Moment = memo(function Moment({
+  lanes,
+  time,
+  title,
+}: {
+  lanes: Lane[];
+  time: number;
+  title: string;
+}) {
   const { prompt, agents } = momentAt(lanes, time);
   return (
     <section className="moment" aria-label="Who was doing what">
@@ -19,7 +27,7 @@ export function Moment({ lanes, time, title }: { lanes: Lane[]; time: number; ti
       </ul>
     </section>
   );
-}
+});
 
 const Agent = memo(function Agent(props: { lane: Lane; call: Item | null; underWay: number }) {
   const { lane, call, underWay } = props;

@@ -6,8 +6,16 @@ import type { Ruler } from "./timeline/view";
 
 const LEAST_ROOM_FOR_WORDS = 44;
 
-/** A few paths for each lane, so that its cost follows the pixels and not the calls. */
-export const Plot = memo(function Plot({ lanes, ruler, axis }: { lanes: Lane[]; ruler: Ruler; axis: Axis }) {
+interface PlotProps {
+  lanes: Lane[];
+  ruler: Ruler;
+  axis: Axis;
+  firstRow: number;
+  lastRow: number;
+}
+
+/** A few paths for each lane in sight, so that its cost follows the pixels and not the calls. */
+export const Plot = memo(function Plot({ lanes, ruler, axis, firstRow, lastRow }: PlotProps) {
   const height = lanes.length * ROW;
   const { spawns, returns } = jointsOf(lanes, ruler);
   const prompts = (lanes[PROMPT_ROW]?.items ?? []).map((item, index) => ({
@@ -26,9 +34,11 @@ export const Plot = memo(function Plot({ lanes, ruler, axis }: { lanes: Lane[]; 
         <path className="plot-prompts" d={seen.map(({ x }) => `M${x} ${ROW / 2}v${ROW}`).join("")} />
         <path className="plot-spawns" d={spawns} />
         <path className="plot-returns" d={returns} />
-        {lanes.map((lane, row) => (
-          <LaneMarks key={lane.id} lane={lane} row={row} ruler={ruler} />
-        ))}
+        {lanes.map(
+          (lane, row) =>
+            row >= firstRow &&
+            row <= lastRow && <LaneMarks key={lane.id} lane={lane} row={row} ruler={ruler} />,
+        )}
       </svg>
       {seen.map(({ index, item, x }) => {
         const room = Math.min(prompts[index + 1]?.x ?? Infinity, ruler.width) - x - 20;
@@ -44,7 +54,7 @@ export const Plot = memo(function Plot({ lanes, ruler, axis }: { lanes: Lane[]; 
   );
 });
 
-function LaneMarks({ lane, row, ruler }: { lane: Lane; row: number; ruler: Ruler }) {
+const LaneMarks = memo(function LaneMarks({ lane, row, ruler }: { lane: Lane; row: number; ruler: Ruler }) {
   const { bars, signs } = marksOf(lane.items, row, ruler);
   const life = spread(lane, ruler);
   const y = middleOf(row);
@@ -65,4 +75,4 @@ function LaneMarks({ lane, row, ruler }: { lane: Lane; row: number; ruler: Ruler
       ))}
     </g>
   );
-}
+});

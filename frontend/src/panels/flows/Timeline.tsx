@@ -11,6 +11,7 @@ import { placeOf, type Scale, timeAt } from "./timeline/scale";
 import { rulerOf } from "./timeline/view";
 import { useGestures } from "./useGestures";
 import type { Player } from "./usePlayer";
+import { usePlotArea } from "./usePlotArea";
 
 const MOVES: Record<string, { rows?: number; items?: number }> = {
   ArrowLeft: { items: -1 },
@@ -26,7 +27,7 @@ const MOVES: Record<string, { rows?: number; items?: number }> = {
 export function Timeline({ player, scale, lanes }: { player: Player; scale: Scale; lanes: Lane[] }) {
   const scroller = useRef<HTMLDivElement>(null);
   const plot = useRef<HTMLDivElement>(null);
-  const [width, setWidth] = useState(0);
+  const { width, firstRow, lastRow } = usePlotArea(scroller, plot);
   const [hovered, setHovered] = useState<Spot | null>(null);
   const [chosen, setChosen] = useState<Spot | null>(null);
   const { from, to } = player.view;
@@ -35,12 +36,6 @@ export function Timeline({ player, scale, lanes }: { player: Player; scale: Scal
     () => axisOf(scale, ruler, -new Date(scale.start).getTimezoneOffset() * 60_000),
     [scale, ruler],
   );
-
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(([entry]) => setWidth(entry?.contentRect.width ?? 0));
-    if (plot.current) observer.observe(plot.current);
-    return () => observer.disconnect();
-  }, []);
 
   // New lanes are kept in sight for someone who was looking at the last.
   const rows = useRef(lanes.length);
@@ -117,12 +112,12 @@ export function Timeline({ player, scale, lanes }: { player: Player; scale: Scal
     >
       <div className="timeline-corner" />
       <div className="timeline-axis" onPointerDown={scrub} onPointerMove={scrub}>
-        {width > 0 && <AxisScale axis={axis} />}
+        {width > 0 && <AxisScale axis={axis} width={width} />}
         {playheadX !== null && <span className="playhead-grip" style={{ translate: playheadX }} />}
       </div>
       <LaneNames lanes={lanes} />
       <div ref={plot} className="timeline-plot" style={{ height: lanes.length * ROW }} {...gestures}>
-        {width > 0 && <Plot lanes={lanes} ruler={ruler} axis={axis} />}
+        {width > 0 && <Plot lanes={lanes} ruler={ruler} axis={axis} firstRow={firstRow} lastRow={lastRow} />}
         {playheadX !== null && <div className="playhead" style={{ translate: Math.max(-2, playheadX) }} />}
         <Detail found={shown} ruler={ruler} />
       </div>

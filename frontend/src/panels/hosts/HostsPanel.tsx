@@ -35,7 +35,7 @@ export default function HostsPanel() {
               <form className="host-invite" onSubmit={submit}>
                 <Field
                   label="Name of a machine"
-                  placeholder="laptop"
+                  placeholder="Such as laptop"
                   value={name}
                   onChange={(event) => setName(event.target.value)}
                   error={invite.error?.message}

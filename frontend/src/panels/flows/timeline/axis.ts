@@ -46,12 +46,21 @@ export function axisOf(scale: Scale, ruler: Ruler, zoneMs: number): Axis {
     });
 
   const graduations: Axis["graduations"] = [];
+  const room = step < 1000 ? 76 : 60;
+  const unnamed: number[] = [];
   for (const piece of pieces.filter((each) => !each.folded)) {
+    const first = graduations.length;
     const [start, end] = [Math.max(piece.start, timeAt(scale, from)), Math.min(piece.end, timeAt(scale, to))];
     for (let time = Math.ceil((start + zoneMs) / step) * step - zoneMs; time <= end; time += step) {
       const x = ruler.x(placeOf(scale, time));
-      graduations.push({ time, x, labelled: claim(x, step < 1000 ? 76 : 60, 26) });
+      graduations.push({ time, x, labelled: claim(x, room, 26) });
     }
+    if (!graduations.slice(first).some((each) => each.labelled)) unnamed.push(start, end);
+  }
+  // A stretch that holds no round time, as on a phone, is named by an end of its own.
+  for (const time of unnamed) {
+    const x = ruler.x(placeOf(scale, time));
+    if (claim(x, room, 0)) graduations.push({ time, x, labelled: true });
   }
   return { step, graduations, folds };
 }

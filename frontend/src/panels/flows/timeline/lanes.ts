@@ -92,9 +92,12 @@ export function lanesOf(
   const calls = groupBy(callsOf(flow.ticks), (tick) => spans.get(tick.agentId ?? ""));
   const itemsOf = (span: Span | undefined, open: boolean, end: number) =>
     stack(
-      (calls.get(span) ?? []).map((tick) =>
-        item(kindOf(tick, open), tick.tool, tick.detail, tick.ts, Math.max(tick.ts, tick.end ?? end)),
-      ),
+      (calls.get(span) ?? []).map((tick) => {
+        const kind = kindOf(tick, open);
+        // The end of a call with no result is only when it was given up on.
+        const until = kind === "unknown" ? tick.ts : Math.max(tick.ts, tick.end ?? end);
+        return item(kind, tick.tool, tick.detail, tick.ts, until);
+      }),
     );
 
   const whole = { ...extent(scale.start, scale.end), span: null, parent: null, depth: 0 };

@@ -4,6 +4,7 @@ import type { Ruler } from "./view";
 export const ROW = 34;
 const BAR = 14;
 const THINNEST = 2;
+const HOLLOW_WIDTH = 8;
 const SIGN_ROOM = 5;
 
 /** What ends a call that went wrong, and stands for a prompt. Paths relative to their centre. */
@@ -11,11 +12,12 @@ export const SIGNS: Partial<Record<Kind, string>> = {
   prompt: "m-5-4h10l-5 9z",
   error: "m-4-4l8 8m0-8l-8 8",
   denied: "m-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0m1.5 3.5l7-7",
-  interrupted: "m-2.5-4.5v9m5-9v9",
+  interrupted: "m2-6l-6 7h3.5l-1.5 5l6-7h-3.5z",
 };
 
 export const middleOf = (row: number) => (row + 0.5) * ROW;
-const round = (x: number) => Math.round(x * 10) / 10;
+// Whole pixels are sharper, and much cheaper to write and to paint.
+const { round } = Math;
 
 /** Cut to the plot, since a deep zoom gives coordinates that browsers draw badly. */
 export function spread({ from, to }: { from: number; to: number }, ruler: Ruler): [number, number] | null {
@@ -38,14 +40,14 @@ export function marksOf(items: readonly Item[], row: number, ruler: Ruler): Mark
   for (const item of items) {
     const ends = spread(item, ruler);
     if (ends === null) continue;
-    const [left, right] = ends;
     const { kind, track, tracks } = item;
+    const [left, right] = kind === "unknown" ? [ends[0], ends[0] + HOLLOW_WIDTH] : ends;
     const slot = `${kind}${track}${tracks}`;
     if (kind !== "prompt" && right >= (drawnTo.get(slot) ?? -Infinity) + 1) {
       drawnTo.set(slot, right);
       const pitch = (BAR + 1) / tracks;
       // A hairline is left between calls that follow each other without a pause.
-      const width = round(right - left > 4 ? right - left - 1 : right - left);
+      const width = right - left > 4 ? right - left - 1 : right - left;
       const bar = `M${left} ${middle - BAR / 2 + track * pitch}h${width}v${pitch - 1}h${-width}z`;
       marks.bars.set(kind, (marks.bars.get(kind) ?? "") + bar);
     }

@@ -115,7 +115,7 @@ describe("lanes", () => {
 
   test("call an open call running only while the session is live", () => {
     expect(mainItems([tick(1, null)], true)).toMatchObject([{ kind: "running", end: 60_000 }]);
-    expect(mainItems([tick(1, null)])).toMatchObject([{ kind: "unknown" }]);
+    expect(mainItems([tick(1, null)])).toMatchObject([{ kind: "unknown", end: 1 }]);
   });
 
   test("stack calls that overlap", () => {
@@ -155,6 +155,15 @@ test("the axis has round local times, none inside a gap", () => {
 
   const long = scaleOf([{ start: 0, end: 4 * HOUR }]);
   expect(axisOf(long, rulerOf(viewOf(long, null), 500), 5.5 * HOUR).graduations[0]?.time).toBe(HOUR / 2);
+});
+
+test("a narrow axis still tells the time on both sides of a gap", () => {
+  const short = scaleOf([
+    { start: 1000, end: 9000 },
+    { start: HOUR + 1000, end: HOUR + 9000 },
+  ]);
+  const { graduations } = axisOf(short, rulerOf(viewOf(short, null), 180), 0);
+  expect(graduations.map((each) => each.time)).toEqual([1000, HOUR + 9000]);
 });
 
 describe("picking and replay", () => {
