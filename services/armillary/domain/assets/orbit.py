@@ -15,7 +15,7 @@ from armillary.domain.vault.parsing import MAX_LABEL
 from armillary.domain.vault.resolver import is_note
 
 GROUP = "agents"
-MAX_PASSING_ANCHORS = 200
+MAX_PASSING_ANCHORS = 500
 """Of places that are on the graph only while a session in them is on the board."""
 
 _TYPES = {"agent": "agent", "skill": "routine", "command": "command"}
