@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from functools import lru_cache
 from typing import Any
 
 from armillary_companion.masking import MASK, mask, names_a_secret
@@ -39,6 +40,12 @@ def scrub_text(text: str, limit: int = MAX_STRING) -> str:
     return storable(f"{start}\n{TRIMMED}\n{end}")
 
 
+@lru_cache(maxsize=1024)
+def _read_key(key: str) -> tuple[str, bool]:
+    """The key as it is kept, and whether it names a secret. The same few come in every payload."""
+    return storable(mask(key)), names_a_secret(key)
+
+
 class _Pass:
     def __init__(self, string_limit: int, item_limit: int, depth_limit: int) -> None:
         self.string_limit, self.item_limit, self.depth_limit = string_limit, item_limit, depth_limit
@@ -71,9 +78,10 @@ class _Pass:
             if number >= max(self.item_limit, 100):
                 kept[TRIMMED] = len(mapping) - number
                 break
-            self.left -= min(len(key), MAX_KEY)
-            is_secret = isinstance(value, str) and len(value) >= 4 and names_a_secret(key)
-            kept[storable(mask(key[:MAX_KEY]))] = MASK if is_secret else self.value(value, depth + 1)
+            name, is_secret = _read_key(key[:MAX_KEY])
+            self.left -= len(name)
+            is_masked = is_secret and isinstance(value, str) and len(value) >= 4
+            kept[name] = MASK if is_masked else self.value(value, depth + 1)
         return kept
 
 

@@ -100,3 +100,9 @@ def test_a_huge_payload_is_trimmed_not_dropped(stack):
 def test_a_bad_post_is_told_why(stack, query, body, status, says):
     reply = stack.http.post(HOOK + query, content=body)
     assert (reply.status_code, says in reply.json()["error"]) == (status, True)
+
+
+def test_a_body_sent_in_chunks_is_relayed(stack):
+    body = json.dumps(hook("UserPromptSubmit", "chunked")).encode()
+    assert stack.http.post(HOOK, content=iter([body[:20], body[20:]])).status_code == 204
+    assert card(stack, "chunked")["promptCount"] == 1

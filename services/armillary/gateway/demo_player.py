@@ -7,7 +7,7 @@ from bisect import bisect_right
 from contextlib import suppress
 from dataclasses import asdict
 
-import httpx
+import aiohttp
 import structlog
 
 from armillary.domain.assets import protocol as scans
@@ -22,10 +22,11 @@ from armillary.infra.settings import get_settings
 
 log = structlog.get_logger()
 STEP_SECONDS = 0.25
+_FAILURES = (aiohttp.ClientError, TimeoutError)
 
 
 class _Performance:
-    def __init__(self, cast: Cast, ingest: httpx.AsyncClient) -> None:
+    def __init__(self, cast: Cast, ingest: aiohttp.ClientSession) -> None:
         self._cast, self._ingest = cast, ingest
         self._cues, self._began, self._sent = fleet.script(cast.repos), now_ms(), 0
 
@@ -35,7 +36,9 @@ class _Performance:
 
     async def _post(self, host: str, route: str, body: bytes) -> None:
         headers = {"Authorization": f"Bearer {self._cast.tokens[host]}"}
-        (await self._ingest.post(f"/api/host/{route}", content=body, headers=headers)).raise_for_status()
+        url = f"{get_settings().ingest_url}/api/host/{route}"
+        async with self._ingest.post(url, data=body, headers=headers, raise_for_status=True) as reply:
+            await reply.read()
 
     async def introduce_hosts(self) -> None:
         for host in fleet.HOSTS:
@@ -57,8 +60,8 @@ class _Performance:
 
 
 class DemoPlayer:
-    def __init__(self, transport: httpx.AsyncHTTPTransport) -> None:
-        self._ingest = httpx.AsyncClient(transport=transport, base_url=get_settings().ingest_url, timeout=30)
+    def __init__(self, ingest: aiohttp.ClientSession) -> None:
+        self._ingest = ingest
         self._stopping = asyncio.Event()
         self._playing: asyncio.Task[None] | None = None
         self.turn = asyncio.Lock()
@@ -70,7 +73,7 @@ class DemoPlayer:
         try:
             await performance.introduce_hosts()
             await performance.send_what_is_due()
-        except httpx.HTTPError:
+        except _FAILURES:
             raise UnavailableError("The ingest service is not answering. Start the demo again in a moment.") from None
         self._stopping.clear()
         self._playing = asyncio.create_task(self._play(performance))
@@ -85,10 +88,10 @@ class DemoPlayer:
         while not performance.over and not self._stopping.is_set():
             try:
                 await performance.send_what_is_due()
-            except httpx.HTTPError as error:
+            except _FAILURES as error:
                 # Another gateway removed the demo, or one of its hosts was revoked. Anything else may pass.
-                if isinstance(error, httpx.HTTPStatusError) and error.response.is_client_error:
+                if isinstance(error, aiohttp.ClientResponseError) and error.status < 500:
                     return
-                log.debug("the demo will send again", reason=str(error))
+                log.debug("the demo will send again", reason=type(error).__name__)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._stopping.wait(), STEP_SECONDS)

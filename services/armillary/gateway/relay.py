@@ -1,48 +1,59 @@
-"""Streams hook traffic on to ingest, which authenticates it and sets its limits."""
+"""Streams hook traffic on to ingest, which authenticates it and sets its limits.
+
+Over aiohttp, because httpx took more processor time than all the rest of an event's way to the database.
+"""
 
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 
-import httpx
+import aiohttp
 from fastapi import Request, Response
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Receive, Scope, Send
+from yarl import URL
 
 from armillary.infra.settings import get_settings
 from armillary.infra.web import error_response
 
 RELAYED = ("/api/hook-event", "/api/host/")
-_REQUEST_HEADERS = (b"authorization", b"content-encoding", b"content-length", b"content-type")
+_REQUEST_HEADERS = ("authorization", "content-encoding", "content-length", "content-type")
 _REPLY_HEADERS = ("content-type", "retry-after", "www-authenticate", "allow")
-_TIMEOUTS = httpx.Timeout(60, connect=2).as_dict()
+_SENT_WHOLE = 64 * 1024
 
 
-@asynccontextmanager
-async def ingest_connections() -> AsyncIterator[httpx.AsyncHTTPTransport]:
+def ingest_connections() -> aiohttp.ClientSession:
     # Idle connections close before ingest would close them, so a request is never sent into a closing one.
-    async with httpx.AsyncHTTPTransport(limits=httpx.Limits(max_connections=64, keepalive_expiry=30)) as transport:
-        yield transport
+    # There is no limit on their number: with one, a few slow uploads could hold up every host.
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=30, ttl_dns_cache=2),
+        timeout=aiohttp.ClientTimeout(total=300, connect=2),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        auto_decompress=False,
+    )
+
+
+async def _body(request: Request) -> bytes | AsyncIterator[bytes]:
+    streamed = "transfer-encoding" in request.headers or int(request.headers.get("content-length", 0)) > _SENT_WHOLE
+    return request.stream() if streamed else await request.body()
 
 
 async def _relay(request: Request) -> Response:
-    transport: httpx.AsyncHTTPTransport = request.state.ingest
+    ingest: aiohttp.ClientSession = request.state.ingest
+    target = (request.scope["raw_path"] + b"?" + request.scope["query_string"]).decode("latin-1")
     try:
-        reply = await transport.handle_async_request(
-            httpx.Request(
-                request.method,
-                f"{get_settings().ingest_url}{request.scope['raw_path'].decode('latin-1')}?{request.url.query}",
-                headers=[header for header in request.headers.raw if header[0] in _REQUEST_HEADERS],
-                content=request.stream(),
-                extensions={"timeout": _TIMEOUTS},
-            )
-        )
-        body = await reply.aread()
-    except (ClientDisconnect, httpx.InvalidURL, UnicodeError):
-        return error_response(400, "The request was cut short or its address is not valid.")
-    except httpx.HTTPError:
+        async with ingest.request(
+            request.method,
+            URL(get_settings().ingest_url + target, encoded=True),
+            headers={name: request.headers[name] for name in _REQUEST_HEADERS if name in request.headers},
+            data=await _body(request),
+            allow_redirects=False,
+        ) as reply:
+            body = await reply.read()
+    except (ClientDisconnect, ValueError):
+        return error_response(400, "The request was cut short, or its address or a header is not valid.")
+    except (aiohttp.ClientError, TimeoutError):
         return error_response(503, "The ingest service is not answering. Send this again in a moment.")
     headers = {name: reply.headers[name] for name in _REPLY_HEADERS if name in reply.headers}
-    return Response(body, reply.status_code, headers)
+    return Response(body, reply.status, headers)
 
 
 class Relay:

@@ -8,6 +8,7 @@ from armillary.domain.sessions.signals import Spawn, Tool
 
 Payload = dict[str, Any]
 MAX_TEXT = 200
+_CANONICAL = json.JSONEncoder(sort_keys=True)
 _DETAILS = ["command", "file_path", "notebook_path", "pattern", "url", "query", "description", "path", "dir_path"]
 _DETAILS += ["skill", "subject", "task_name", "agent_name"]
 
@@ -58,7 +59,7 @@ def tool(name: str | None, call_id: str | None, tool_input: Any) -> Tool:
     fields = tool_input if isinstance(tool_input, dict) else {"command": tool_input}
     detail = next((value for key in _DETAILS if (value := text(fields, key))), "")
     # A permission request may add a description to the input of the call that it is about.
-    essence = json.dumps({key: value for key, value in fields.items() if key != "description"}, sort_keys=True)
+    essence = _CANONICAL.encode({key: value for key, value in fields.items() if key != "description"})
     return Tool(name or "tool", call_id, shorten(detail), hashlib.blake2b(essence.encode(), digest_size=6).hexdigest())
 
 
