@@ -85,10 +85,11 @@ def _start(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> No
         supervisor.start(Child(service, [*ARMILLARY, "serve", service], env))
     if not settings.database_url:
         supervisor.start(servers.postgres(folder, postgres_port))
-    _migrate(supervisor, env, 3 if settings.database_url else START_SECONDS)
+    # First, because the stack is healthy the moment that it is migrated, and a command may follow at once.
     folder.publish(
         {name: value for name, value in env.items() if name.startswith(PREFIX) and name != "ARMILLARY_TOKEN"}
     )
+    _migrate(supervisor, env, 3 if settings.database_url else START_SECONDS)
 
     deadline = time.monotonic() + START_SECONDS
     _wait(supervisor, lambda: _is_healthy(settings) or time.monotonic() > deadline)
