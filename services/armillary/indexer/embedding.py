@@ -10,7 +10,7 @@ from armillary.domain.search.embedder import EmbeddingError, Vector, vector_text
 from armillary.indexer.store import Connection
 
 BATCH = 16
-FLOOR_SHARE = 0.33
+FLOOR_SHARE = 0.28
 """The floor lies this far along the way from the cosine of unrelated texts to 1."""
 
 _UNRELATED = (

@@ -29,7 +29,7 @@ log = structlog.get_logger()
 BATCH_CHARACTERS = 2_000_000
 
 _RULES = {
-    search: ("analysis", "chunks", "postings", "privacy", "stop_words", "words"),
+    search: ("analysis", "chunks", "irregular", "postings", "privacy", "stop_words", "words"),
     render: ("anchors", "author_html", "blocks", "comments", "elements", "inline", "outline", "parsed", "tree"),
 }
 _BEHIND = """

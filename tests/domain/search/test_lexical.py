@@ -54,6 +54,12 @@ def test_a_long_query_is_searched_by_its_rarest_terms(vault):
     assert "rare.md" in vault.paths(f"{common} quokka {common}")
 
 
+def test_words_that_stand_together_beat_the_same_words_apart(vault):
+    filler = "moss " * 20
+    vault.write({"apart.md": f"garage {filler} door", "together.md": f"garage door {filler}"})
+    assert vault.paths("garage door") == ["together.md", "apart.md"]
+
+
 def test_a_hit_is_a_notes_best_section(vault):
     vault.write({"a.md": "## Oven\nhot rye\n## Starter\nfeed the rye starter daily"})
     (hit,) = vault.search("feed rye").hits

@@ -11,6 +11,8 @@ from armillary.domain.search.words import count_terms
     ("typed", "written"),
     [
         ("running", "She runs."),
+        ("buy", "She bought it."),
+        ("8th", "8 May"),
         ("session_store", "src/auth/session_store.py"),
         ("SessionStore", "session-store"),
         ("auth/session_store.py", "`src/auth/session_store.py`,"),

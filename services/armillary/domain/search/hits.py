@@ -6,9 +6,9 @@ from sqlalchemy.orm import Session
 from armillary.domain.search.found import Found, read_chunks
 from armillary.domain.search.models import SearchNote
 from armillary.domain.search.query import parse_query
-from armillary.domain.search.ranking import Ranking, best, rank
+from armillary.domain.search.ranking import Ranking, rank
 from armillary.domain.search.schemas import Filters, Hit, SearchResults
-from armillary.domain.search.scope import Ints, Scope, from_notes
+from armillary.domain.search.scope import Ints, Scope, best, from_notes
 from armillary.domain.search.snippets import snippet_of, title_highlights
 
 

@@ -8,10 +8,13 @@ import numpy as np
 from sqlalchemy.orm import Session
 
 from armillary.domain.search.postings import BLOCK, NAME, RECORD, WHOLE_NAME
+from armillary.domain.search.proximity import proximity
 from armillary.domain.search.query import Query
-from armillary.domain.search.scope import Ints, Scope, Scores, fetch
+from armillary.domain.search.scope import Ints, Scope, Scores, best, fetch
 
-K1, B = 1.2, 0.75
+K1, B = 0.9, 0.75
+REREAD = 40
+"""How many of the best chunks are read for how close their matches stand."""
 MAX_TERMS = 24
 """A longer query is searched by its rarest terms."""
 MAX_EXPANSIONS = 50
@@ -28,6 +31,11 @@ _FREQUENCIES = """
         FROM (SELECT block, data FROM search_postings WHERE term = wanted ORDER BY block LIMIT 4) sample
     ) found
     WHERE blocks > 0
+"""
+_TEXTS = """
+    SELECT at, context, text
+    FROM unnest(%(notes)s::int[], %(positions)s::int[]) WITH ORDINALITY wanted (note, position, at)
+    JOIN search_chunks USING (note, position)
 """
 _EXPANSIONS = """
     SELECT term FROM unnest(%(prefixes)s::text[]) prefix, LATERAL (
@@ -70,7 +78,8 @@ def score_words(db: Session, scope: Scope, query: Query) -> Lexical:
     weights = query.terms
     if len(weights) > MAX_TERMS:
         known = frequencies(db, weights)
-        weights = {term: weights[term] for term in sorted(known, key=lambda t: (known[t] / weights[t], t))[:MAX_TERMS]}
+        rarest = set(sorted(known, key=lambda term: (known[term] / weights[term], term))[:MAX_TERMS])
+        weights = {term: weight for term, weight in weights.items() if term in rarest}
     expansions = _expansions(db, query) - weights.keys()
     terms = frozenset(weights.keys() | expansions)
     # One letter begins too much of the text, and is looked for only in names.
@@ -78,13 +87,17 @@ def score_words(db: Session, scope: Scope, query: Query) -> Lexical:
     found = _read(db, scope, [*in_text, *(NAME + term for term in terms), WHOLE_NAME + query.name])
 
     tally = _Tally(scope, found)
-    for term, weight in weights.items():
-        tally.add([term], weight)
+    worth = {term: tally.add([term], weight) for term, weight in weights.items()}
     if expansions:
         # They count as one term with the word itself, so that a rare ending cannot outrank it.
         is_word = query.last in found or NAME + query.last in found
         tally.add(expansions, EXPANSION_WEIGHT if is_word else 1, also_counted=[query.last])
     chunks, notes = tally.totals()
+    if len(worth) > 1 and query.text:
+        top = best(chunks, REREAD)
+        numbers, positions = scope.stored(top)
+        for at, context, text in fetch(db, _TEXTS, notes=numbers, positions=positions):
+            chunks[top[at - 1]] += proximity(context, text, worth)
     if named := found.get(WHOLE_NAME + query.name):
         chunks[named.chunks] += chunks.max() + 1
         notes[scope.owners[named.chunks]] += notes.max() + 1
@@ -125,15 +138,15 @@ class _Tally:
         self.shared = np.zeros(len(scope.numbers), np.int64)
         self._length = max(1, int(scope.lengths.sum()))
 
-    def add(self, terms: Collection[str], weight: float, also_counted: Iterable[str] = ()) -> None:
-        """Scores `terms` as one. It is as common as they and `also_counted` are together."""
+    def add(self, terms: Collection[str], weight: float, also_counted: Iterable[str] = ()) -> float:
+        """Scores `terms` as one, as common as they and `also_counted` together. Returns its worth in a chunk."""
         scope, chunk_count, note_count = self._scope, len(self._chunks), len(self._notes)
         text, names, others = self._merged(terms), self._merged(NAME + t for t in terms), self._merged(also_counted)
         if not len(text.chunks) and not len(names.chunks):
-            return
-        in_chunks = min(chunk_count, len(text.chunks) + len(others.chunks))
+            return 0
+        in_chunk = weight * rarity(min(chunk_count, len(text.chunks) + len(others.chunks)), chunk_count)
         saturated = _saturated(text.counts, text.lengths * chunk_count / self._length)
-        self._chunks[text.chunks] += weight * rarity(in_chunks, chunk_count) * saturated
+        self._chunks[text.chunks] += in_chunk * saturated
 
         counts = np.bincount(scope.owners[text.chunks], text.counts, note_count).astype(np.float64)
         has = counts > 0
@@ -144,6 +157,7 @@ class _Tally:
         self._notes += worth * _saturated(counts, scope.lengths * note_count / self._length)
         # A word says more of a short title than of a long one.
         self._names[named] += worth * _saturated(names.counts / 3, 0.5 + names.lengths / 8)
+        return in_chunk
 
     def totals(self) -> tuple[Scores, Scores]:
         """A note's names count towards its first chunk, and towards any other that matches."""

@@ -4,6 +4,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache
 
+import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -14,6 +15,8 @@ from armillary.infra.settings import get_settings
 MAX_CHARACTERS = 1_000
 """A model reads little more than this, and its time grows with the length."""
 PATIENCE_SECONDS = 15
+_NOISE = ["xqzvk wplmt", "asdfghjkl", "zzzqqq", "qwfp8271 brxl", "snorblewack flurb", "龖靐"]
+"""To a model, all that it cannot read looks alike. A match by meaning must be nearer to the query than these are."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,15 +31,21 @@ class PendingMeaning:
     model: str
     floor: float
     future: Future[list[Vector]]
+    noise: Future[list[Vector]]
 
     def wait(self, seconds: float) -> Meaning | str:
         try:
-            return Meaning(self.model, vector_text(self.future.result(seconds)[0]), self.floor)
+            (vector,) = self.future.result(seconds)
+            nearest_noise = float((np.array(self.noise.result(seconds)) @ vector).max())
+            return Meaning(self.model, vector_text(vector), max(self.floor, nearest_noise))
         except TimeoutError:
             self.future.cancel()
             return _loading(self.model)
         except EmbeddingError as error:
             return _failed(self.model, str(error))
+
+
+_noise: dict[Embedder, Future[list[Vector]]] = {}
 
 
 @cache
@@ -55,7 +64,10 @@ def ask_meaning(db: Session, text: str, *, keep_loaded: bool = False) -> Pending
     embedder = query_embedder(model)
     if keep_loaded:
         embedder.idle_seconds = None
-    return PendingMeaning(model, floor, embedder.submit([text[:MAX_CHARACTERS]], query=True))
+    noise = _noise.get(embedder)
+    if noise is None or (noise.done() and noise.exception()):
+        noise = _noise[embedder] = embedder.submit(_NOISE, query=True)
+    return PendingMeaning(model, floor, embedder.submit([text[:MAX_CHARACTERS]], query=True), noise)
 
 
 def _loading(model: str) -> str:

@@ -18,8 +18,10 @@ from armillary.domain.search.words import (
 MAX_CHARACTERS = 20_000
 PART_WEIGHT = 0.6
 LONE_CHARACTER_WEIGHT = 0.2
-_ENDINGS = ("ing", "ed", "es", "ies", "ied", "ly", "ally", "ation", "ion", "ment", "ness", "ity", "able", "ence")
-_ENDINGS += ("ance", "ive", "ize", "ization", "ful", "ous", "ical", "ator", "ability", "er")
+_ENDINGS = (
+    *("ing", "ed", "es", "ies", "ied", "ly", "ally", "ation", "ion", "ment", "ness", "ity", "able", "ence"),
+    *("ance", "ive", "ize", "ization", "ful", "ous", "ical", "ator", "ability", "er"),
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from armillary.domain.search.lexical import Lexical, score_words
 from armillary.domain.search.meaning import PATIENCE_SECONDS, Meaning, ask_meaning
 from armillary.domain.search.query import Query
 from armillary.domain.search.schemas import Filters, Mode
-from armillary.domain.search.scope import Ints, Scope, Scores, conditions_of, load_scope
+from armillary.domain.search.scope import Scope, Scores, best, conditions_of, load_scope
 
 DENSE_SHARE = 0.3
 NOTE_SHARE = 0.2
@@ -33,14 +33,6 @@ class Ranking:
         return "lexical" if self.reason else "hybrid"
 
 
-def best(scores: Scores, limit: int) -> Ints:
-    """Where the highest scores above 0 are, in order."""
-    found = np.flatnonzero(scores > 0)
-    if len(found) > limit:
-        found = found[scores[found] >= np.partition(scores[found], -limit)[-limit]]
-    return found[np.argsort(-scores[found], kind="stable")][:limit]
-
-
 def scaled(scores: Scores) -> Scores:
     return scores / (scores.max(initial=0) or 1)
 
@@ -57,16 +49,12 @@ def rank(
     pending = ask_meaning(db, query.text, keep_loaded=keep_loaded)
     scope = load_scope(db, conditions_of(filters, public_only=public_only))
     lexical = score_words(db, scope, query)
-    similar = np.full(len(scope.owners), np.nan)
-    if isinstance(pending, str) or not query.terms:
-        return Ranking(
-            scope, fuse(scope, lexical, similar, 1), similar, lexical, pending if isinstance(pending, str) else None
-        )
-    meaning = pending.wait(patience)
-    if not isinstance(meaning, Meaning):
-        return Ranking(scope, fuse(scope, lexical, similar, 1), similar, lexical, meaning)
-    similar = cosines(db, scope, meaning.model, meaning.vector, best(lexical.chunks, DEPTH))
-    return Ranking(scope, fuse(scope, lexical, similar, meaning.floor), similar, lexical, None)
+    similar, floor = np.full(len(scope.owners), np.nan), 1.0
+    meaning = pending.wait(patience) if query.terms and not isinstance(pending, str) else pending
+    if isinstance(meaning, Meaning):
+        similar, floor = cosines(db, scope, meaning.model, meaning.vector, best(lexical.chunks, DEPTH)), meaning.floor
+    reason = meaning if isinstance(meaning, str) else None
+    return Ranking(scope, fuse(scope, lexical, similar, floor), similar, lexical, reason)
 
 
 def fuse(scope: Scope, lexical: Lexical, similar: Scores, floor: float) -> Scores:

@@ -13,9 +13,9 @@ from armillary.domain.search.lexical import MAX_TERMS, frequencies, rarity, scor
 from armillary.domain.search.models import SearchNote, SearchState, SearchTerms
 from armillary.domain.search.postings import NAME, WHOLE_NAME
 from armillary.domain.search.query import Query
-from armillary.domain.search.ranking import best, scaled
+from armillary.domain.search.ranking import DEPTH, scaled
 from armillary.domain.search.schemas import Filters, RelatedNote, RelatedNotes
-from armillary.domain.search.scope import Scope, Scores, conditions_of, load_scope
+from armillary.domain.search.scope import Scope, Scores, best, conditions_of, load_scope
 from armillary.domain.vault.lookup import find_note
 from armillary.domain.vault.models import LinkRow, NoteRow
 from armillary.infra.errors import NotFoundError
@@ -25,7 +25,7 @@ CANDIDATE_TERMS = 300
 MIN_SHARED_TERMS = 3
 MIN_SCORE = 0.4
 """Of the best related note's."""
-FLOOR_MARGIN = 0.2
+FLOOR_MARGIN = 0.25
 """Of the way from the floor to 1: two whole notes are more alike than a query and a chunk."""
 
 
@@ -44,8 +44,7 @@ def related_notes(db: Session, id_or_path: str, limit: int) -> RelatedNotes:
 
     lexical = score_words(db, scope, Query("", _telling_terms(db, terms), ""))
     scores = scaled(np.where(lexical.shared >= MIN_SHARED_TERMS, lexical.notes, 0))
-    if (meaning := _closeness(db, scope, terms.note)) is not None:
-        scores = (scores + meaning) / 2
+    scores = _with_meaning(db, scope, terms.note, scores)
     notes = best(np.where(scores >= MIN_SCORE * scores.max(initial=0), scores, 0), limit)
     return RelatedNotes(
         related=[
@@ -77,10 +76,14 @@ def _telling_terms(db: Session, stored: SearchTerms) -> dict[str, float]:
     return {term: 1 + math.log(counts[term]) for term in chosen}
 
 
-def _closeness(db: Session, scope: Scope, number: int) -> Scores | None:
+def _with_meaning(db: Session, scope: Scope, number: int, words: Scores) -> Scores:
+    """Shared words count only if the meaning is near too, and meaning alone must be nearer still."""
     model = get_settings().embedder
     if model is None or (centre := centre_of(db, number, model)) is None:
-        return None
+        return words
     floor = db.scalars(select(SearchState.floor)).one()
-    similar = scope.best_of_each(np.nan_to_num(cosines(db, scope, model, centre, np.zeros(0, np.int64))))
-    return scaled(np.where(similar >= floor + FLOOR_MARGIN * (1 - floor), similar - floor, 0))
+    first_chunks = scope.starts[best(words, DEPTH)]
+    similar = scope.best_of_each(np.nan_to_num(cosines(db, scope, model, centre, first_chunks), nan=-np.inf))
+    needed = np.where(words > 0, floor, floor + FLOOR_MARGIN * (1 - floor))
+    fused = np.where(similar >= needed, words + scaled((similar - floor).clip(0)), 0) / 2
+    return np.where(np.isinf(similar), words / 2, fused)

@@ -8,8 +8,9 @@ from armillary.domain.search.found import read_chunks
 from armillary.domain.search.meaning import PATIENCE_SECONDS
 from armillary.domain.search.public import public_text
 from armillary.domain.search.query import parse_query
-from armillary.domain.search.ranking import best, rank
+from armillary.domain.search.ranking import rank
 from armillary.domain.search.schemas import Filters, Passage, Retrieved
+from armillary.domain.search.scope import best
 
 MAX_REFUSED = 200
 """So many notes that differ from the index mean a dropped mount or a checkout, and the rest would too."""

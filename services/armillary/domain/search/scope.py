@@ -49,6 +49,14 @@ class Scope:
         return np.maximum.reduceat(scores, self.starts[:-1]) if len(scores) else scores
 
 
+def best(scores: Scores, limit: int) -> Ints:
+    """Where the highest scores above 0 are, in order."""
+    found = np.flatnonzero(scores > 0)
+    if len(found) > limit:
+        found = found[scores[found] >= np.partition(scores[found], -limit)[-limit]]
+    return found[np.argsort(-scores[found], kind="stable")][:limit]
+
+
 def from_notes(*columns: Any) -> Select[*tuple[Any, ...]]:
     """The join keeps out a note that is gone from the graph, however far behind search is."""
     return select(*columns).select_from(SearchNote).join(NoteRow, NoteRow.path == SearchNote.path)

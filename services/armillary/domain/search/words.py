@@ -9,8 +9,9 @@ from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-import Stemmer
+import Stemmer  # type: ignore[import-not-found]
 
+from armillary.domain.search.irregular import BASE_FORMS
 from armillary.domain.search.stop_words import STOP_WORDS
 
 MAX_TERM = 64
@@ -33,6 +34,7 @@ _PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", 
 _CLITIC = re.compile(r"['’](?:s|d|ll|re|ve)$|^(?:[cdjlnst]|qu|dell|all)['’](?=\w\w)", re.IGNORECASE)
 _JOINERS = re.compile(r"[-_'’\s]")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_ORDINAL = re.compile(r"^(\d{1,3})(?:st|nd|rd|th)$")
 _SEPARATORS = re.compile(r"[-_.,+#]+")
 _DIGITS = re.compile(r"\d+|\D+")
 
@@ -66,11 +68,11 @@ def stem(folded: str) -> str:
     # A stemmer keeps state, and must not be shared between threads.
     if not hasattr(_local, "stemmer"):
         _local.stemmer = Stemmer.Stemmer("english", 0)
-    return str(_local.stemmer.stemWord(folded[:MAX_TERM]))
+    return str(_local.stemmer.stemWord(BASE_FORMS.get(folded, folded[:MAX_TERM])))
 
 
 def split_word(word: str) -> Word:
-    word = _THOUSANDS.sub("", _CLITIC.sub("", word))
+    word = _THOUSANDS.sub("", _CLITIC.sub("", _ORDINAL.sub(r"\1", word)))
     pieces = (fold(hump) for piece in _SEPARATORS.split(word) for hump in _humps(piece))
     parts = tuple(filter(None, (_JOINERS.sub("", piece) for piece in pieces)))
     whole = _JOINERS.sub("", fold(word))
@@ -119,9 +121,13 @@ def _uncached_terms(token: str) -> tuple[str, ...]:
     return tuple(chain.from_iterable(map(word_terms, _WORD.findall(token))))
 
 
-def count_terms(text: str) -> Counter[str]:
+def terms_in_order(text: str) -> Iterator[str]:
     # No word holds a space, and looking up what stands between spaces is far quicker than the pattern.
-    return Counter(chain.from_iterable(_token_terms(t) if len(t) < 20 else _uncached_terms(t) for t in text.split()))
+    return chain.from_iterable(_token_terms(t) if len(t) < 20 else _uncached_terms(t) for t in text.split())
+
+
+def count_terms(text: str) -> Counter[str]:
+    return Counter(terms_in_order(text))
 
 
 def name_terms(name: str) -> list[str]:
