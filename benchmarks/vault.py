@@ -10,6 +10,7 @@ from pathlib import Path
 
 from benchmarks.generated_vault import generate_vault, note_path
 from tests.support.stack import Stack
+from tests.support.waiting import until
 
 SAVES = 15
 PAUSE_SECONDS = 0.4
@@ -29,6 +30,11 @@ def first_pass_seconds(stack: Stack) -> float:
     return float(re.findall(r"the index matches the files.*seconds=([\d.]+)", stack.log.read_text())[-1])
 
 
+def start_until_graph(stack: Stack, notes: int) -> None:
+    stack.launch()
+    until(lambda: stack.get("/api/status")["index"]["notes"] == notes, 300)
+
+
 def save_to_event(stack: Stack, paths: list[str]) -> list[float]:
     delays: list[float] = []
     with stack.stream() as stream:
@@ -46,8 +52,10 @@ def measure(root: Path, notes: int) -> dict[str, str]:
     stack, figures = Stack(root), {}
     generate_vault(stack.vault, notes)
     try:
-        figures["first start to idle"] = f"{seconds(stack.start):.1f} s"
-        figures["of which indexing"] = f"{first_pass_seconds(stack):.1f} s"
+        to_graph = seconds(lambda: start_until_graph(stack, notes))
+        figures["first start to a whole graph"] = f"{to_graph:.1f} s"
+        figures["and on to search"] = f"{to_graph + seconds(stack.wait_until_idle):.1f} s"
+        figures["the indexer's first pass"] = f"{first_pass_seconds(stack):.1f} s"
         fetches = [seconds(lambda: stack.http.get("/api/graph").raise_for_status()) for _ in range(5)]
         figures["GET /api/graph, median"] = f"{statistics.median(fetches) * 1e3:.0f} ms"
         for name, paths in (

@@ -81,7 +81,7 @@ class Stack:
         (self.port,) = free_ports(1)
         self.url = f"http://127.0.0.1:{self.port}"
         self.token = secrets.token_hex(16)
-        settings = {"token": self.token, "embedding_model": "none", **settings}
+        settings = {"token": self.token, "ai_provider": "none", "embedding_model": "none", **settings}
         self.env = scratch_env(self.root / "home") | {f"ARMILLARY_{k.upper()}": str(v) for k, v in settings.items()}
         self.http = self.client(self.token)
         self.process = None
@@ -103,11 +103,18 @@ class Stack:
 
     def start(self):
         """Returns once every service is healthy and the index is idle."""
+        self.launch()
+        self.wait_until_idle()
+
+    def wait_until_idle(self):
+        until(lambda: self.get("/api/status")["index"]["state"] == "idle", 300)
+
+    def launch(self):
+        """Returns once every service is healthy."""
         command = [*ARMILLARY, "up", "--vault", self.vault, "--data-dir", self.data, "--port", str(self.port)]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(command, env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
         until(self.healthy, 150)
-        until(lambda: self.get("/api/status")["index"]["state"] == "idle", 300)
 
     def healthy(self):
         assert self.process.poll() is None, f"armillary up exited:\n{self.log.read_text()}"

@@ -18,7 +18,6 @@ from armillary.infra.errors import UnavailableError
 from armillary.infra.settings import PREFIX, Settings
 
 ARMILLARY = [sys.executable, "-P", "-m", "armillary"]
-SERVICES = ("indexer", "gateway", "ingest", "scheduler", "ask")
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 START_SECONDS = 180
 
@@ -62,6 +61,10 @@ def _migrate(supervisor: Supervisor, env: dict[str, str], wait: int) -> None:
         raise SystemExit(1)  # It has printed its own reason.
 
 
+def _service(name: str, env: dict[str, str]) -> Child:
+    return Child(name, [*ARMILLARY, "serve", name], env)
+
+
 def _start(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> None:
     postgres_port, redis_port, ingest_port = servers.free_ports(3)
     own = {
@@ -80,16 +83,17 @@ def _start(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> No
 
     if not settings.redis_url:
         supervisor.start(servers.redis(folder, redis_port))
-    # The services wait for the schema themselves, so they load while the database is being made.
-    for service in SERVICES:
-        supervisor.start(Child(service, [*ARMILLARY, "serve", service], env))
+    # The indexer has the most to do. It loads while the database is being made, and the rest while it works.
+    supervisor.start(_service("indexer", env))
     if not settings.database_url:
         supervisor.start(servers.postgres(folder, postgres_port))
-    # First, because the stack is healthy the moment that it is migrated, and a command may follow at once.
+    # Before the gateway starts: a command may follow its first healthy answer at once.
     folder.publish(
         {name: value for name, value in env.items() if name.startswith(PREFIX) and name != "ARMILLARY_TOKEN"}
     )
     _migrate(supervisor, env, 3 if settings.database_url else START_SECONDS)
+    for name in ("gateway", "ingest", "scheduler", "ask"):
+        supervisor.start(_service(name, env))
 
     deadline = time.monotonic() + START_SECONDS
     _wait(supervisor, lambda: _is_healthy(settings) or time.monotonic() > deadline)
