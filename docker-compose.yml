@@ -17,6 +17,12 @@ x-settings: &settings
   ARMILLARY_RESCAN_SECONDS:
   ARMILLARY_PRIVATE_FOLDERS:
   ARMILLARY_EMBEDDING_MODEL:
+  ARMILLARY_AI_PROVIDER:
+  ARMILLARY_AI_MODEL:
+  ARMILLARY_AI_BASE_URL:
+  ARMILLARY_AI_CONTEXT_TOKENS:
+  ARMILLARY_AI_TIMEOUT_SECONDS:
+  ARMILLARY_AI_COMMAND:
   # These name places inside the containers, where the host's values would mean nothing.
   ARMILLARY_VAULT: /vault
   ARMILLARY_DATA_DIR: /tmp/armillary
@@ -75,7 +81,7 @@ x-service: &service
 services:
   init:
     <<: *armillary
-    build: { context: ., dockerfile: deploy/Dockerfile, target: armillary }
+    build: { context: ., dockerfile: deploy/Dockerfile, target: "${ARMILLARY_BUILD_TARGET:-armillary}" }
     command: armillary init --postgres-data /postgres --cache /cache
     environment:
       <<: *settings
@@ -150,6 +156,21 @@ services:
     <<: *service
     command: armillary serve ask
     volumes: ["secrets:/secrets:ro", "cache:/cache:ro", *vault]
+    # Only these containers see the keys.
+    environment:
+      <<: *settings
+      ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
+      ANTHROPIC_API_KEY_FILE: ${ANTHROPIC_API_KEY_FILE:+/run/secrets/anthropic}
+      OPENAI_API_KEY: ${OPENAI_API_KEY:-}
+      OPENAI_API_KEY_FILE: ${OPENAI_API_KEY_FILE:+/run/secrets/openai}
+      GEMINI_API_KEY: ${GEMINI_API_KEY:-}
+      GEMINI_API_KEY_FILE: ${GEMINI_API_KEY_FILE:+/run/secrets/gemini}
+      XAI_API_KEY: ${XAI_API_KEY:-}
+      XAI_API_KEY_FILE: ${XAI_API_KEY_FILE:+/run/secrets/xai}
+      CLAUDE_CODE_OAUTH_TOKEN: ${CLAUDE_CODE_OAUTH_TOKEN:-}
+    secrets: [anthropic, openai, gemini, xai]
+    # For a model server on the Docker host, such as Ollama.
+    extra_hosts: ["host.docker.internal:host-gateway"]
 
   gateway:
     <<: *service
@@ -165,6 +186,13 @@ services:
       indexer: { condition: service_healthy }
       scheduler: { condition: service_healthy }
       ask: { condition: service_healthy }
+
+# A key file that is not named is mounted as an empty one, and never read.
+secrets:
+  anthropic: { file: "${ANTHROPIC_API_KEY_FILE:-/dev/null}" }
+  openai: { file: "${OPENAI_API_KEY_FILE:-/dev/null}" }
+  gemini: { file: "${GEMINI_API_KEY_FILE:-/dev/null}" }
+  xai: { file: "${XAI_API_KEY_FILE:-/dev/null}" }
 
 networks:
   data:

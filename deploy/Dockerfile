@@ -52,3 +52,16 @@ USER 1000:1000
 # The one writable folder under compose.
 WORKDIR /tmp
 CMD ["armillary", "--help"]
+
+
+# These come last, because the classic builder makes every stage before its target.
+FROM node:22-bookworm-slim AS claude
+ARG CLAUDE_CODE_VERSION=2.1.358
+# The package only picks a native program, which needs no Node.
+RUN npm install --prefix /package --ignore-scripts --no-audit --no-fund "@anthropic-ai/claude-code@$CLAUDE_CODE_VERSION" \
+ && cp "/package/node_modules/@anthropic-ai/claude-code-linux-$(node -p process.arch)/claude" /claude
+
+
+FROM armillary AS with-claude
+COPY --from=claude /claude /usr/local/bin/claude
+ENV DISABLE_AUTOUPDATER=1

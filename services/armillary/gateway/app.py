@@ -10,6 +10,7 @@ from starlette.middleware.gzip import GZipMiddleware
 
 from armillary.domain.health.heartbeat import heartbeat
 from armillary.gateway import dashboard
+from armillary.gateway.asking.switchboard import Switchboard
 from armillary.gateway.demo_player import DemoPlayer
 from armillary.gateway.gate import Gate
 from armillary.gateway.guards import BodyLimit, ProtectiveHeaders
@@ -24,10 +25,10 @@ from armillary.infra.web import install_error_handlers
 
 @asynccontextmanager
 async def _lifespan(_app: FastAPI) -> AsyncIterator[dict[str, Any]]:
-    async with Hub(TOPICS).running() as hub, ingest_connections() as ingest:
+    async with Hub(TOPICS).running() as hub, ingest_connections() as ingest, Switchboard().running() as switchboard:
         demo = DemoPlayer(ingest)
         with heartbeat("gateway"):
-            yield {"hub": hub, "ingest": ingest, "demo": demo}
+            yield {"hub": hub, "ingest": ingest, "demo": demo, "switchboard": switchboard}
         await demo.stop()
 
 

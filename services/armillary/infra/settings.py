@@ -30,7 +30,11 @@ def _split_map(value: Any) -> Any:
 
 
 def _absolute(path: Path) -> Path:
-    return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 - Path.expanduser raises on an unknown ~user
+    path = Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 - Path.expanduser raises on an unknown ~user
+    # The index knows its vault by this text, so `../notes` must read the same from every folder. Links after
+    # the last `..` are kept, because their owner may point them elsewhere.
+    climbed = next((folder for folder in (path, *path.parents) if folder.name == ".."), None)
+    return Path(os.path.realpath(climbed)) / path.relative_to(climbed) if climbed else path
 
 
 def _base_url(url: str) -> str:
@@ -40,9 +44,23 @@ def _base_url(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc.lower()}"
 
 
+def _api_url(url: str) -> str:
+    parts = urlsplit(url)
+    if (
+        parts.scheme not in ("http", "https")
+        or not parts.hostname
+        or parts.port == 0
+        or "@" in parts.netloc
+        or parts.query
+    ):
+        raise ValueError("give a scheme, a host and perhaps a path, with no password, such as http://localhost:8080/v1")
+    return url.rstrip("/")
+
+
 CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split_list)]
 CommaMap = Annotated[dict[str, str], NoDecode, BeforeValidator(_split_map)]
 Folder = Annotated[Path, AfterValidator(_absolute)]
+ApiUrl = Annotated[str, AfterValidator(_api_url)]
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
 
 
@@ -102,6 +120,22 @@ class Settings(BaseSettings):
         "Xenova/all-MiniLM-L6-v2",
         description="The model for search by meaning: a Hugging Face name, the absolute path of a folder, or `none`.",
     )
+
+    ai_provider: Literal["auto", "anthropic", "openai", "gemini", "grok", "ollama", "cli", "none"] = Field(
+        "auto", description="Who answers questions: `anthropic`, `openai`, `gemini`, `grok`, `ollama`, `cli` or `none`."
+    )
+    ai_model: str | None = Field(None, title="the provider's", description="The model that answers.")
+    ai_base_url: ApiUrl | None = Field(None, title="the provider's", description="Where the provider's API is.")
+    ai_context_tokens: int | None = Field(
+        None,
+        ge=1000,
+        title="100,000, and 8,000 for Ollama",
+        description="The most tokens of notes sent with a question.",
+    )
+    ai_timeout_seconds: float = Field(
+        180, gt=0, description="How long a question may wait for a worker, and then for each piece of text."
+    )
+    ai_command: str = Field("claude", description="The program that the `cli` provider runs.")
 
     @property
     def embedder(self) -> str | None:

@@ -6,6 +6,7 @@ import structlog
 from sqlalchemy.orm import Session
 
 from armillary.domain.access.sign_in import forget_expired
+from armillary.domain.ask.leases import sweep_asks
 from armillary.domain.sessions.board import announce_silence
 from armillary.domain.sessions.rebuild import rebuild_some
 from armillary.infra.db import OUTAGES, transaction
@@ -17,6 +18,7 @@ STEPS: list[Callable[[Session], None]] = [
     announce_silence,
     forget_expired,
     rebuild_some,
+    sweep_asks,
 ]
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, RootModel, StringConstraints, field_validator
+from pydantic import AfterValidator, Field, RootModel, StringConstraints, field_validator
 
 from armillary.domain.prices.schemas import Usage
 from armillary.infra.schema import SLUG, ApiModel
@@ -13,9 +13,14 @@ MAX_MESSAGE_CHARS = 16_000
 Scope = Literal["vault", "excerpts"]
 
 
+def storable(text: str) -> str:
+    """Without what JSON can carry and Postgres cannot: NUL, and half a surrogate pair."""
+    return text.replace("\0", "").encode(errors="replace").decode()
+
+
 class Message(ApiModel):
     role: Literal["user", "assistant"]
-    content: str
+    content: Annotated[str, AfterValidator(storable)]
 
 
 def _is_usable(item: Any) -> bool:
@@ -26,7 +31,9 @@ def _is_usable(item: Any) -> bool:
 
 
 class Question(ApiModel):
-    question: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
+    question: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000, pattern=r"^[^\x00]*$")
+    ]
     conversation_id: str | None = Field(
         None, pattern=SLUG, max_length=200, description="The conversation to continue. An unknown id starts a new one."
     )

@@ -1,0 +1,31 @@
+"""List prices, from the table that ships with genai-prices. Nothing is fetched."""
+
+from datetime import datetime
+
+import genai_prices
+
+from armillary.domain.prices.schemas import Usage
+
+
+def cost_usd(
+    model: str, usage: Usage, *, seller: str | None = None, url: str | None = None, at: datetime | None = None
+) -> float | None:
+    """The cost of one call, or None if the model has no known price.
+
+    `seller` is a provider's id in genai-prices, and `url` the address of its API. With neither, the model's name
+    decides. Some prices rise with the size of the prompt, so a sum of calls would be priced wrongly.
+    """
+    counted = genai_prices.Usage(
+        input_tokens=usage.input + usage.cache_read + usage.cache_write,
+        cache_read_tokens=usage.cache_read,
+        cache_write_tokens=usage.cache_write,
+        output_tokens=usage.output,
+    )
+    try:
+        if url and not seller:
+            priced = genai_prices.calc_price(counted, model, provider_api_url=url, genai_request_timestamp=at)
+        else:
+            priced = genai_prices.calc_price(counted, model, provider_id=seller, genai_request_timestamp=at)
+    except (LookupError, ValueError):
+        return None
+    return float(priced.total_price)

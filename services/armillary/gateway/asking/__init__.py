@@ -1,0 +1,1 @@
+"""A question in the gateway: waiting for its answer, and passing that on."""
