@@ -17,6 +17,7 @@ from tests.support.vault import ReadVault
         ("é".encode("utf-32"), "é", False),
         ("“naïve”".encode("cp1252"), "“naïve”", True),
         ("日本語の文".encode()[:-1], "日本語の\ufffd", True),
+        ("[[café]] ".encode() + b"\xff", "[[café]] \ufffd", True),
         (b"\xff\xfe\x00\xd8a\x00", "\ufffda", True),
         (b"a\0b", "ab", True),
     ],
@@ -84,3 +85,14 @@ def test_an_unreadable_note_stays_a_target(tmp_path, monkeypatch):
     vault = ReadVault(tmp_path, {"n.md": "[[locked]]", "locked.md": ""})
     assert vault.links("n.md") == {"locked.md"}
     assert vault.warnings == ["locked.md: its content is not indexed (Permission denied)"]
+
+
+def test_a_note_that_grows_past_the_limit_while_it_is_read_is_refused(tmp_path, monkeypatch):
+    write_files(tmp_path, {"n.md": "small"})
+    before = (tmp_path / "n.md").stat()
+    monkeypatch.setattr(os, "fstat", lambda _: before)
+    write_files(tmp_path, {"n.md": b"x" * MAX_NOTE_BYTES})
+    assert len(read_bytes(tmp_path, "n.md")) == MAX_NOTE_BYTES
+    write_files(tmp_path, {"n.md": b"x" * (MAX_NOTE_BYTES + 1)})
+    with pytest.raises(OSError, match="Larger than the limit"):
+        read_bytes(tmp_path, "n.md")

@@ -104,3 +104,11 @@ def test_a_conflict_copy_never_takes_the_name_of_its_original(tmp_path):
     memory = "---\nname: tests\n---"
     vault = ReadVault(tmp_path, {"MEMORY.md": "[[tests]]", "a.sync-conflict-1.md": memory, "z" * 30 + ".md": memory})
     assert vault.targets("MEMORY.md") == ["z" * 30 + ".md"]
+
+
+def test_a_memory_with_bad_yaml_still_answers_to_its_name(tmp_path):
+    memory = "---\nname: 'tests'\ndescription: Order: lint first\nmetadata:\n  type: feedback\n---"
+    vault = ReadVault(tmp_path, {"MEMORY.md": "[[tests]]", "a.md": memory})
+    assert vault.targets("MEMORY.md") == ["a.md"]
+    assert (vault.nodes["a"].type, vault.nodes["a"].description) == ("feedback", "Order: lint first")
+    assert [warning.partition(":")[0] for warning in vault.warnings] == ["a.md"]

@@ -53,9 +53,14 @@ def open_file(root: Path, disk_path: str | bytes) -> BinaryIO:
 def read_bytes(root: Path, disk_path: str | bytes) -> bytes:
     """A note's bytes. Raises OSError, with EFBIG for one over the size limit."""
     with open_file(root, disk_path) as file:
-        if os.fstat(file.fileno()).st_size > MAX_NOTE_BYTES:
-            raise OSError(errno.EFBIG, f"Larger than the limit of {MAX_NOTE_BYTES >> 20} MiB")
-        return file.read()
+        size, data = os.fstat(file.fileno()).st_size, b""
+        # A file may grow while it is read, and some mounts report no true size.
+        while size <= MAX_NOTE_BYTES and (piece := file.read(max(size, 65_536))):
+            data += piece
+            size = max(size, len(data))
+    if size > MAX_NOTE_BYTES:
+        raise OSError(errno.EFBIG, f"Larger than the limit of {MAX_NOTE_BYTES >> 20} MiB")
+    return data
 
 
 def digest_of(data: bytes) -> str:
@@ -77,7 +82,7 @@ def decode(data: bytes) -> Decoded:
         text = data.decode(encoding, "replace")
         damaged = text.count("\ufffd")
         # Mostly valid UTF-8 with a torn character would be ruined by a single-byte reading.
-        if encoding == "utf-8" and len(text) - len(text.encode("ascii", "ignore")) <= 2 * damaged:
+        if encoding == "utf-8" and len(text) - len(text.encode("ascii", "ignore")) < 2 * damaged:
             text = data.decode("cp1252", "replace")
             warning = "it is not UTF-8, so it was read as Windows-1252; save it as UTF-8"
         else:

@@ -25,6 +25,7 @@ _WORDS: dict[str, JsonValue] = {
 # Longer integers stay text: JavaScript would round them.
 _INTEGER = re.compile(r"[-+]?[0-9]{1,15}|(0x[0-9a-fA-F]{1,12}|0o[0-7]{1,16})")
 _FLOAT = re.compile(r"[-+]?(?:(?:\.[0-9]+|[0-9]+\.[0-9]*)(?:[eE][-+]?[0-9]+)?|[0-9]+[eE][-+]?[0-9]+)")
+_IDENTITY = re.compile(r"^(name|description|type|(?<=^metadata:\n)[ \t]++type): (.+)$", re.MULTILINE)
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -62,6 +63,15 @@ def split_frontmatter(text: str) -> Document:
         return Document(text, {}, block, "its frontmatter is not a set of `key: value` lines")
     warning = reader.repeated and f"its frontmatter repeats the key `{reader.repeated[:80]}`; the last is used"
     return Document(body, value, block, warning or None)
+
+
+def salvage_identity(block: str) -> dict[str, JsonValue]:
+    """The `name`, `description` and `type` lines of frontmatter that is not valid YAML.
+
+    Agents write `description: Use when: ...` into memories and skills, and links find those by their `name`.
+    """
+    lines = ((key.strip(), value.strip().strip("\"'")) for key, value in _IDENTITY.findall(block[:MAX_CHARACTERS]))
+    return {key: value for key, value in lines if value and value[0] not in "|>[{"}
 
 
 def texts(value: JsonValue) -> list[str]:

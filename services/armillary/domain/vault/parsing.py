@@ -17,7 +17,7 @@ from armillary.domain.vault.extraction import (
     extract_property,
 )
 from armillary.domain.vault.flavour import Flavour
-from armillary.domain.vault.frontmatter import Document, split_frontmatter, texts
+from armillary.domain.vault.frontmatter import Document, salvage_identity, split_frontmatter, texts
 from armillary.domain.vault.markdown import MAX_PATH_BYTES, Target, wiki_destination
 from armillary.domain.vault.resolver import NameKind, file_keys, name_key, path_key
 from armillary.domain.vault.tags import MAX_TAG_LENGTH, normal_tag, property_tags
@@ -90,6 +90,8 @@ def attachment_keys(path: str, flavour: Flavour) -> tuple[str, ...]:
 def parse_note(path: str, content: Decoded, flavour: Flavour) -> ParsedNote:
     document = split_note(content.text, flavour)
     properties = {key.lower(): value for key, value in document.properties.items()}
+    if document.warning and not properties:
+        properties = salvage_identity(document.block)
     found = _extract(path, document, flavour)
     declared = property_tags(properties.get("tags")) + property_tags(properties.get("tag"))
     tags = list(dict.fromkeys(normal_tag(t) for t in declared + found.tags if 0 < len(t) <= MAX_TAG_LENGTH))
