@@ -114,3 +114,19 @@ def test_nothing_but_the_dashboard_is_served_as_a_file(stack, path):
 def test_a_bad_body_gets_an_error_in_the_usual_shape(stack, body, status):
     reply = stack.http.post("/api/sign-in", content=body, headers={"Content-Type": "application/json"})
     assert (reply.status_code, list(reply.json())) == (status, ["error"])
+
+
+@pytest.mark.parametrize("label", [None, "application/x-www-form-urlencoded", "text/plain;charset=UTF-8"])
+def test_a_script_need_not_label_its_json(stack, label):
+    body, headers = b'{"agent": "unlabelled", "icon": null}', {"Content-Type": label} if label else {}
+    assert stack.http.post("/api/icons/assign", content=body, headers=headers).status_code == 200
+
+
+def test_a_proxys_password_neither_hides_the_cookie_nor_excuses_its_origin(stack, browser):
+    browser.auth = ("proxy", "password")
+    assert browser.get("/api/status").status_code == 200
+    assert browser.post("/api/sign-out", headers={"Origin": "https://elsewhere.example"}).status_code == 403
+    kept = dict(browser.cookies)
+    assert browser.post("/api/sign-out", headers={"Origin": stack.url}).status_code == 204
+    browser.cookies.update(kept)
+    assert browser.get("/api/status").status_code == 401

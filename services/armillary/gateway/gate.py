@@ -3,6 +3,7 @@
 from urllib.parse import urlsplit
 
 from fastapi import Request
+from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Receive, Send
 from starlette.types import Scope as Connection
 
@@ -20,6 +21,8 @@ OPEN = {
     ("GET", "/companion.pyz"),
     ("POST", "/api/sign-in"),
 }
+_DEFAULT_LABELS = ("", "application/x-www-form-urlencoded", "text/plain")
+"""What httpx, `curl -d` and `fetch` call a body when they are told nothing."""
 
 
 def cookie_name() -> str:
@@ -27,10 +30,13 @@ def cookie_name() -> str:
     return f"armillary_{get_settings().port}"
 
 
+def relies_on_cookie(request: Request) -> bool:
+    # Behind a proxy that asks for a password, a browser adds `Authorization: Basic` to every request.
+    return bearer(request.headers.get("authorization")) is None
+
+
 def secret_of(request: Request) -> str | None:
-    if "authorization" in request.headers:
-        return bearer(request.headers["authorization"])
-    return request.cookies.get(cookie_name())
+    return request.cookies.get(cookie_name()) if relies_on_cookie(request) else bearer(request.headers["authorization"])
 
 
 def require_own_origin(request: Request) -> None:
@@ -52,13 +58,22 @@ def caller_of(request: Request) -> Caller:
     return caller
 
 
+def _assume_json(request: Request) -> None:
+    """Scripts often send JSON without saying so. The label guards against forged forms, which carry no token."""
+    if request.headers.get("content-type", "").partition(";")[0].strip().lower() in _DEFAULT_LABELS:
+        MutableHeaders(scope=request.scope)["content-type"] = "application/json"
+
+
 async def _admit(request: Request) -> None:
     method, path = request.method, request.scope["path"]
     if ("GET" if method == "HEAD" else method, path) in OPEN or (method in READS and is_dashboard_file(path)):
         return
     caller = await authenticate(secret_of(request))
-    if method not in READS and "authorization" not in request.headers:
-        require_own_origin(request)
+    if method not in READS:
+        if relies_on_cookie(request):
+            require_own_origin(request)
+        else:
+            _assume_json(request)
     caller.require(Scope.READ if method in READS else Scope.OWNER)
     request.state.caller = caller
 

@@ -7,7 +7,7 @@ from pydantic import Field
 from armillary.domain.access.scopes import Scope
 from armillary.domain.access.sign_in import BROWSER_LIFETIME, create_browser_token, redeem_code
 from armillary.domain.access.tokens import authenticate, revoke_token
-from armillary.gateway.gate import caller_of, cookie_name, require_own_origin
+from armillary.gateway.gate import caller_of, cookie_name, relies_on_cookie, require_own_origin
 from armillary.infra.db import transaction
 from armillary.infra.errors import InvalidInputError
 from armillary.infra.schema import ApiModel
@@ -51,7 +51,7 @@ async def sign_in(body: SignIn, request: Request, response: Response) -> None:
 def sign_out(request: Request, response: Response) -> None:
     """Revokes this browser's cookie."""
     token_id = caller_of(request).token_id
-    if token_id is not None and "authorization" not in request.headers:
+    if token_id is not None and relies_on_cookie(request):
         with transaction() as db:
             revoke_token(db, token_id)
     response.delete_cookie(cookie_name())
