@@ -31,3 +31,12 @@ def test_a_flag_wins_over_its_variable_and_is_named_when_it_is_wrong(configure):
 @pytest.mark.parametrize(("host", "url"), [("0.0.0.0", "http://127.0.0.1:4321"), ("::", "http://[::1]:4321")])
 def test_links_name_an_address_that_a_browser_can_open(host, url):
     assert load_settings(host=host).local_url == url
+
+
+def test_a_folder_has_one_spelling_from_wherever_it_is_named(tmp_path, monkeypatch):
+    (tmp_path / "deep" / "work").mkdir(parents=True)
+    (tmp_path / "notes").symlink_to("deep")
+    (tmp_path / "shortcut").symlink_to("deep/work")
+    monkeypatch.chdir(tmp_path / "deep")
+    assert load_settings(vault="../notes").vault == tmp_path / "notes"
+    assert load_settings(vault=tmp_path / "shortcut/../x").vault == tmp_path / "deep/x"

@@ -1,11 +1,20 @@
 """Checks made before anything starts, each ending in one line that names the fix."""
 
+import difflib
 import errno
 import os
 import socket
 
 from armillary.infra.errors import ConflictError, InvalidInputError, UnavailableError
-from armillary.infra.settings import Settings
+from armillary.infra.settings import PREFIX, Settings
+
+
+def warn_of_misspelt_settings() -> None:
+    """Only a warning, since Compose and other versions have variables of their own."""
+    known = [name.upper() for name in Settings.model_fields]
+    for name in (variable.removeprefix(PREFIX) for variable in os.environ if variable.startswith(PREFIX)):
+        if name.upper() not in known and (meant := difflib.get_close_matches(name.upper(), known, 1, 0.75)):
+            print(f"{PREFIX}{name} is not a setting, and is ignored. Did you mean {PREFIX}{meant[0]}?", flush=True)
 
 
 def check_vault(settings: Settings) -> None:

@@ -105,6 +105,7 @@ def _start(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> No
 
 def run_stack(settings: Settings) -> None:
     """Returns after Ctrl+C, SIGTERM or SIGHUP, once every child has ended."""
+    preflight.warn_of_misspelt_settings()
     preflight.check_vault(settings)
     preflight.check_data_folder(settings)
     folder = DataFolder(settings.data_dir)

@@ -42,7 +42,9 @@ class Child:
 
     def last_words(self) -> str:
         """Where to look for why it stopped."""
-        lines = self.log.read_text(errors="replace").strip().splitlines() if self.log else []
+        lines = []
+        with suppress(OSError):
+            lines = self.log.read_text(errors="replace").strip().splitlines() if self.log else []
         return f"Its log, {self.log}, ends: {lines[-1]}" if lines else "The lines above say why."
 
 
@@ -86,8 +88,10 @@ class Supervisor:
         self._spawn(child)
 
     def _spawn(self, child: Child) -> None:
-        if child.log and child.log.exists() and child.log.stat().st_size > MAX_LOG_BYTES:
-            child.log.replace(child.log.with_suffix(".old"))
+        if child.log:
+            child.log.parent.mkdir(0o700, exist_ok=True)
+            if child.log.exists() and child.log.stat().st_size > MAX_LOG_BYTES:
+                child.log.replace(child.log.with_suffix(".old"))
         with ExitStack() as files:
             output = files.enter_context(child.log.open("ab")) if child.log else None
             # A session of its own keeps Ctrl+C from it, so that we can stop the children in order.
@@ -117,7 +121,9 @@ class Supervisor:
                             folder,
                         ]
                     )
-        self._record.write_text(json.dumps(record))
+        # A full disk is when Postgres stops, and is no reason to stop restarting it.
+        with suppress(OSError):
+            self._record.write_text(json.dumps(record))
 
     def require_all_running(self) -> None:
         for child in self._children:
