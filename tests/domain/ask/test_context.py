@@ -14,7 +14,7 @@ from tests.support.stack import write_files
 NOTES = {
     "machine/garage.md": "The garage door is on port 8123. See [[router]], ![[Affair]] and [it](../Affair.md).",
     "machine/router.md": "A black box under the stairs.",
-    "wiring.md": "Blue goes left, for the [[garage]].",
+    "wiring.md": "# Wires of [[Affair.md|Affair]]\nBlue goes left, for the [[garage]].",
     "Affair.md": "---\nprivate: true\n---\nThe garage door hides a zebra. [[garage]]",
     "bread.md": "Rye doubles in six hours: 2*3*1 <b> `[[router]]`.",
     "C# tips.md": "Use records.",

@@ -18,6 +18,7 @@ from armillary.domain.search.public import public_notes, public_size, public_tex
 from armillary.domain.search.retrieval import retrieve
 from armillary.domain.search.schemas import NoteText, Passage
 from armillary.domain.vault.models import LinkRow, NoteRow
+from armillary.domain.vault.parsing import stem_of
 
 PASSAGES = 30
 SEEDS = 5
@@ -54,6 +55,7 @@ def find_passages(db: Session, question: str, history: Sequence[Message], limit:
     return [
         replace(
             passage,
+            title=mask_names(passage.title, hidden[passage.path]),
             text=mask_names(passage.text, hidden[passage.path]),
             headings=tuple(mask_names(heading, hidden[passage.path]) for heading in passage.headings),
         )
@@ -66,17 +68,17 @@ def source_of(found: Passage | NoteText, text: str) -> Source:
 
 
 def _private_links(db: Session, paths: set[str]) -> defaultdict[str, set[str]]:
-    """For each of `paths`, the targets of its links to private notes, as it writes them."""
+    """For each of `paths`, the private notes that it links to: as it writes them, and by their names."""
     links = (
-        select(LinkRow.source, LinkRow.text, NoteRow.path, NoteRow.disk_path, SearchNote.private)
+        select(LinkRow.source, LinkRow.text, NoteRow.path, NoteRow.title, NoteRow.disk_path, SearchNote.private)
         .join(NoteRow, NoteRow.path == LinkRow.target)
         .outerjoin(SearchNote, SearchNote.path == NoteRow.path)
         .where(LinkRow.source.in_(paths), SearchNote.private.is_not(False))
     )
     hidden, read = defaultdict(set), cache(public_text)
-    for source, text, path, disk_path, private in db.execute(links):
+    for source, text, path, title, disk_path, private in db.execute(links):
         if text and (private or read(path, disk_path) is None):
-            hidden[source].add(text)
+            hidden[source] |= {text, title, stem_of(path)} - {""}
     return hidden
 
 
@@ -86,7 +88,8 @@ def _openings(db: Session, notes: list[NoteText], length: int | None = None) -> 
     for note in notes:
         # Masked before it is cut, since a cut could leave half a link.
         text = mask_links(note.text, hidden[note.path])
-        sources.append(source_of(note, text[:length] + OMITTED if length and len(text) > length else text))
+        named = replace(note, title=mask_names(note.title, hidden[note.path]))
+        sources.append(source_of(named, text[:length] + OMITTED if length and len(text) > length else text))
     return sources
 
 
