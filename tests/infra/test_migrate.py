@@ -1,4 +1,5 @@
 import importlib
+import os
 import pkgutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,7 +10,7 @@ from sqlalchemy import text
 
 import armillary.domain
 from armillary.infra.db import Base, engine, transaction
-from armillary.infra.errors import ConflictError
+from armillary.infra.errors import ConflictError, UnavailableError
 from armillary.infra.migrate import migrate
 from armillary.infra.readiness import latest_revision
 
@@ -37,3 +38,15 @@ def test_a_database_from_a_later_release_is_refused(database):
         db.execute(text("UPDATE alembic_version SET version_num = '9999'"))
     with pytest.raises(ConflictError, match="newer than this program"):
         migrate()
+
+
+def test_a_user_who_may_not_add_pgvector_is_told_what_to_run(database, configure):
+    with transaction() as db:
+        db.execute(text("DROP SCHEMA public CASCADE; CREATE ROLE plain; CREATE SCHEMA public AUTHORIZATION plain"))
+    configure(database_url=os.environ["ARMILLARY_DATABASE_URL"] + "&options=-crole%3Dplain")
+    engine().dispose()
+    try:
+        with pytest.raises(UnavailableError, match=r'permission denied to create extension "vector".*CREATE EXTENSION'):
+            migrate()
+    finally:
+        engine().dispose()

@@ -4,10 +4,12 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from psycopg.errors import FeatureNotSupported, InsufficientPrivilege, UndefinedFile
 from sqlalchemy import func, select, text
+from sqlalchemy.exc import DBAPIError
 
 from armillary.infra.db import Lock, engine
-from armillary.infra.errors import ConflictError
+from armillary.infra.errors import ConflictError, UnavailableError
 from armillary.infra.readiness import MIGRATIONS
 
 
@@ -23,4 +25,12 @@ def migrate() -> None:
         if current is not None and current not in known:
             raise ConflictError(f"The database (schema {current}) is newer than this program. Upgrade Armillary.")
         config.attributes["connection"] = connection
-        command.upgrade(config, "head")
+        try:
+            command.upgrade(config, "head")
+        except DBAPIError as error:
+            if not isinstance(error.orig, InsufficientPrivilege | FeatureNotSupported | UndefinedFile):
+                raise
+            raise UnavailableError(
+                f"Postgres refused to set up the database ({error.orig.diag.message_primary}). Install pgvector, run "
+                "`CREATE EXTENSION vector` in it as a superuser, and name its owner in ARMILLARY_DATABASE_URL."
+            ) from None
