@@ -1,0 +1,1 @@
+"""The files that sessions read and wrote, and what follows: who works where, and collisions."""

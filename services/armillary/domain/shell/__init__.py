@@ -1,0 +1,1 @@
+"""Reads shell commands without running them. Start at `reader.read_script`."""

@@ -1,0 +1,1 @@
+"""Inline Python, read with the standard library's own parser."""
