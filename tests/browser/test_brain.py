@@ -52,7 +52,8 @@ def reader(page):
 
 def middle_of_clear(page):
     """The middle of the sky that the reader and the top bar leave."""
-    box, pane, bar = (each.bounding_box() for each in (sky(page), reader(page), page.get_by_role("radiogroup")))
+    layouts = page.get_by_role("radiogroup", name="Layout")
+    box, pane, bar = (each.bounding_box() for each in (sky(page), reader(page), layouts))
     return SimpleNamespace(x=(box["x"] + pane["x"]) / 2, y=(bar["y"] + bar["height"] + box["height"]) / 2)
 
 

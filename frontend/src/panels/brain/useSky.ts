@@ -1,6 +1,7 @@
 import { useLayoutEffect, useMemo, useRef, useState } from "react";
 import { useTheme } from "../../design/theme";
 import { useGroupColor } from "../../design/useGroupColor";
+import { useFaces } from "../../faces/useFaces";
 import { editedFiles } from "../../live/edits";
 import { readLook } from "./paint/look";
 import { pulse } from "./paint/pulse";
@@ -21,7 +22,8 @@ export function useSky(given: Omit<Content, "look">) {
   const [sky, setSky] = useState<Sky | null>(null);
   const { theme } = useTheme();
   const groupColor = useGroupColor();
-  const look = useMemo(() => readLook(theme, groupColor), [theme, groupColor]);
+  const face = useFaces();
+  const look = useMemo(() => readLook(theme, groupColor, face), [theme, groupColor, face]);
   const content = { ...given, look };
   const latest = useRef(content);
 

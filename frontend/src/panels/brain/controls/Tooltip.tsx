@@ -3,6 +3,7 @@ import { NodeGlyph } from "../../../design/NodeGlyph";
 import { useStore } from "../../../store";
 import { groupName } from "../model/groups";
 import type { Pointed, Sky } from "../sky/Sky";
+import { Workers } from "./Workers";
 
 /** Says what is under the pointer or the keyboard's cursor, to screen readers too. */
 export function Tooltip({ sky }: { sky: Sky }) {
@@ -35,6 +36,7 @@ function Card({ sky, pointed: { body, card, y } }: { sky: Sky; pointed: Pointed 
             {node.status && ` · ${node.status}`}
           </span>
         </small>
+        <Workers sky={sky} body={body} />
       </div>
     </div>
   );

@@ -6,6 +6,8 @@ export interface Body {
   readonly id: string;
   readonly node: GraphNode;
   readonly neighbours: Body[];
+  /** How many times each neighbour is linked. */
+  readonly ties: number[];
   /** Stable scatter in [0, 1). */
   readonly seed: number;
   /** Radius in world units. */
@@ -33,6 +35,8 @@ export interface Scene {
 
 const CORE_NAMES = ["memory.md", "readme.md", "index.md", "home.md"];
 const CORE_SIZE = 12;
+/** Room for a face. */
+const AGENT_SIZE = 6.4;
 
 export function compareIds(a: { id: string }, b: { id: string }): number {
   return a.id < b.id ? -1 : Number(a.id > b.id);
@@ -47,7 +51,17 @@ export function buildScene(
   const byId = new Map<string, Body>();
   for (const node of nodes) {
     const { id } = node;
-    byId.set(id, { id, node, neighbours: [], seed: unitHash(id), size: 0, importance: 0, x: 0, y: 0 });
+    byId.set(id, {
+      id,
+      node,
+      neighbours: [],
+      ties: [],
+      seed: unitHash(id),
+      size: 0,
+      importance: 0,
+      x: 0,
+      y: 0,
+    });
   }
   const links: Link[] = [];
   for (const edge of edges) {
@@ -56,6 +70,8 @@ export function buildScene(
     if (!a || !b || a === b) continue;
     a.neighbours.push(b);
     b.neighbours.push(a);
+    a.ties.push(edge.count);
+    b.ties.push(edge.count);
     links.push({ a, b });
   }
 
@@ -91,7 +107,7 @@ function weigh(body: Body, usual: number): void {
     body.size = Math.min(size, 4.5);
     body.importance = degree / 4;
   } else {
-    body.size = size;
+    body.size = type === "agent" ? Math.max(size, AGENT_SIZE) : size;
     body.importance = degree + 1;
   }
 }

@@ -5,7 +5,7 @@ import { type LabelRequest, type LabelRoom, outwardSides, placeLabels, type Side
 import { Occupancy } from "../view/occupancy";
 import { CORE_REACH } from "./bodies";
 import { numeralBoxes } from "./dial";
-import { type Frame, type Pen, radiusOf } from "./frame";
+import { type Frame, liveRadius, type Pen, radiusOf } from "./frame";
 import { drawGlyphs, type Glyph, placeOrbitNames } from "./orbitNames";
 import { Typesetter } from "./Typesetter";
 import { drawTitles, type Label, styleOf } from "./titles";
@@ -13,6 +13,7 @@ import { drawTitles, type Label, styleOf } from "./titles";
 /** Labels may cover bodies smaller than this radius, if they must. */
 const SPECK = 3.2;
 const PIXELS_PER_LABEL = 9000;
+const MAX_LIVE_LABELS = 60;
 
 /** All the text of one frame, placed. */
 interface Setting {
@@ -60,7 +61,12 @@ export class Lettering {
 
 function slides(from: Frame, to: Frame): boolean {
   const same = from.subject === to.subject && from.focus === to.focus && from.camera.zoom === to.camera.zoom;
-  return same && !to.resting && Math.hypot(to.camera.x - from.camera.x, to.camera.y - from.camera.y) < SLIDE;
+  return (
+    same &&
+    from.beacons === to.beacons &&
+    !to.resting &&
+    Math.hypot(to.camera.x - from.camera.x, to.camera.y - from.camera.y) < SLIDE
+  );
 }
 
 /** Whether the titles already showing should keep their places ahead of newcomers, so that none flickers. */
@@ -74,10 +80,13 @@ function setText(frame: Frame, near: readonly Body[], type: Typesetter, former: 
   const { subject } = frame;
   const visible = onScreen(subject.lit ?? subject.shown, frame);
   const room = makeRoom(frame, visible);
-  const names = subject.dial > 0.6 ? placeOrbitNames(frame, type, room.taken) : [];
+  const orbitNames = subject.dial > 0.6 ? placeOrbitNames(frame, type, room.taken) : [];
   const kept = sidesOf(former && isSteady(former.frame, frame) ? former.usual : []);
   const queue = new Set([...onScreen(kept.keys(), frame), ...visible.slice(0, room.limit * 4)]);
-  const usual = placeLabels(requests(queue, frame, type, kept, false), room);
+  const { live, claimed } = placeLive(frame, type, kept, room);
+  for (const body of frame.beacons.keys()) queue.delete(body);
+  const names = orbitNames.filter((name) => name.every(({ box }) => claimed.isFree(box)));
+  const usual = [...live, ...placeLabels(requests(queue, frame, type, kept, false), room)];
   if (near.length === 0) return { frame, names, usual, faded: usual, near: [] };
 
   const close = onScreen(near, frame);
@@ -95,6 +104,33 @@ function setText(frame: Frame, near: readonly Body[], type: Typesetter, former: 
   };
 }
 
+/**
+ * The titles of live bodies: on clear ground if there is any, else over what is not live, else over anything
+ * but each other and the controls, which are what `claimed` holds.
+ */
+function placeLive(frame: Frame, type: Typesetter, kept: ReadonlyMap<Body, Side>, room: LabelRoom) {
+  const { width, height, camera } = frame;
+  const claimed = new Occupancy(width, height);
+  const bodies = onScreen(frame.beacons.keys(), frame).slice(0, MAX_LIVE_LABELS);
+  if (bodies.length === 0) return { live: [], claimed };
+  const reserved = new Occupancy(width, height);
+  for (const cover of frame.covers) for (const each of [reserved, claimed]) each.take(cover);
+  for (const body of bodies) {
+    const mark = boxAround(toScreen(camera, body), clearance(body, frame) - 2);
+    for (const each of [room.taken, reserved]) each.take(mark);
+  }
+  const placeIn = (taken: Occupancy, request: LabelRequest<Label["subject"]>) =>
+    placeLabels([request], { ...room, taken, limit: 1, bold: 1, margin: 2 })[0];
+  const live: Label[] = [];
+  for (const request of requests(bodies, frame, type, kept, false)) {
+    const label = placeIn(room.taken, request) ?? placeIn(reserved, request) ?? placeIn(claimed, request);
+    if (!label) continue;
+    for (const each of [room.taken, reserved, claimed]) each.take(grow(label.box, 2));
+    live.push(label);
+  }
+  return { live, claimed };
+}
+
 function sidesOf(labels: readonly Label[]): Map<Body, Side> {
   return new Map(labels.map((label) => [label.subject.body, label.side]));
 }
@@ -108,6 +144,12 @@ function onScreen(bodies: Iterable<Body>, { camera: { x, y, zoom }, width, heigh
 
 /** The radius that a label keeps clear of. */
 function clearance(body: Body, frame: Frame): number {
+  const beacon = frame.beacons.get(body);
+  if (beacon) return liveRadius(body, frame) + beacon.reach;
+  return bareRadius(body, frame);
+}
+
+function bareRadius(body: Body, frame: Frame): number {
   const radius = radiusOf(body, frame.subject, frame.camera.zoom);
   if (body === frame.subject.scene.core) return radius * CORE_REACH;
   return body.node.type === "project" ? radius * 1.3 : radius;
@@ -121,7 +163,7 @@ function makeRoom(frame: Frame, bodies: readonly Body[]): LabelRoom {
   // Among thousands there is no clear ground anyway, and only the most important need be kept in sight.
   const crowded = bodies.length > 1500;
   for (const body of crowded ? bodies.slice(0, 60) : bodies) {
-    const radius = clearance(body, frame);
+    const radius = bareRadius(body, frame);
     const large = radius >= SPECK && (bodies.length < 300 || body.size > 6.5);
     (large ? taken : specks).take(boxAround(toScreen(frame.camera, body), radius));
   }
@@ -149,7 +191,7 @@ function* requests(
     yield {
       subject: { body, line },
       ...toScreen(frame.camera, body),
-      radius: clearance(body, frame) + (marked ? 7 : 0),
+      radius: clearance(body, frame) + (marked && !frame.beacons.has(body) ? 7 : 0),
       width: line.width,
       height: line.style.height,
       sides: former ? [former, ...usual] : usual,

@@ -1,11 +1,15 @@
 import { type Shape, typeShape } from "../../../design/shapes";
+import { FACE_GRID } from "../../../faces/faces";
+import { paintFace } from "../../../faces/paintFace";
 import type { Body } from "../model/scene";
-import { TAU } from "../view/geometry";
+import { type Point, TAU } from "../view/geometry";
 import { type Pen, penFor, radiusOf, type Subject, type Viewport } from "./frame";
 import { type Look, withAlpha } from "./look";
 
 /** Below this radius in device pixels no shape can be told apart, and a square is much cheaper. */
 const SPECK = 1.5;
+/** From this radius an agent shows its face. */
+const FACE_RADIUS = 4.6;
 const MAX_SPRITES = 1500;
 const sprites = new Map<string, HTMLCanvasElement>();
 
@@ -16,6 +20,7 @@ export function drawBodies(
   subject: Subject,
   view: Viewport,
   emphasis = false,
+  alpha = 1,
 ): void {
   const { camera, pixelRatio } = view;
   const { look, lit, scene } = subject;
@@ -29,7 +34,9 @@ export function drawBodies(
     const y = (body.y * camera.zoom + camera.y) * pixelRatio;
     if (x < -60 || y < -60 || x > right || y > bottom) continue;
     const radius = Math.max(emphasis ? 2.4 : 0, radiusOf(body, subject, camera.zoom)) * pixelRatio;
-    const strength = emphasis || !lit || lit.has(body) ? 1 : 0.16;
+    const { disabled } = body.node;
+    const presence = alpha * (emphasis || !lit || lit.has(body) ? 1 : 0.16);
+    const strength = disabled ? presence * 0.35 : presence;
     if (body === scene.core) {
       pen.globalAlpha = strength;
       drawCore(pen, x, y, radius, pixelRatio, look);
@@ -42,14 +49,58 @@ export function drawBodies(
       // Brightness carries what size no longer can, as with faint stars.
       pen.globalAlpha = strength * Math.min(1, 0.3 + body.size / 9 + body.seed * 0.25);
       pen.fillRect(x - radius * 0.89, y - radius * 0.89, radius * 1.78, radius * 1.78);
+    } else if (hasFace(body) && radius >= FACE_RADIUS * pixelRatio) {
+      pen.globalAlpha = strength;
+      stampFace(pen, body, x, y, radius, pixelRatio, look);
     } else {
       const image = sprite(typeShape(body.node.type), color, Math.round(radius * 4) / 4, pixelRatio, look);
       pen.globalAlpha = strength;
       // Whole pixels keep a sprite sharp, and make it a plain copy.
       pen.drawImage(image, Math.round(x - image.width / 2), Math.round(y - image.width / 2));
     }
+    if (disabled && radius >= SPECK) {
+      pen.globalAlpha = presence;
+      strikeOut(pen, x, y, radius + pixelRatio, pixelRatio, look);
+    }
   }
   pen.restore();
+}
+
+export function hasFace(body: Body): boolean {
+  return body.node.type === "agent";
+}
+
+/** An agent's face at a point on screen, however small its body is. */
+export function drawFace(pen: Pen, body: Body, at: Point, subject: Subject, view: Viewport): void {
+  const { camera, pixelRatio } = view;
+  const radius = radiusOf(body, subject, camera.zoom) * pixelRatio;
+  pen.save();
+  pen.resetTransform();
+  stampFace(pen, body, at.x * pixelRatio, at.y * pixelRatio, radius, pixelRatio, subject.look);
+  pen.restore();
+}
+
+/** In device pixels, a whole number of them to each pixel of the face, which keeps it sharp. */
+function stampFace(
+  pen: Pen,
+  body: Body,
+  x: number,
+  y: number,
+  radius: number,
+  ratio: number,
+  look: Look,
+): void {
+  const size = FACE_GRID * Math.max(Math.round(ratio), Math.round((2.15 * radius) / FACE_GRID), 1);
+  paintFace(pen, look.face(body.id), Math.round(x), Math.round(y), size);
+}
+
+function strikeOut(pen: Pen, x: number, y: number, reach: number, pixelRatio: number, look: Look): void {
+  pen.strokeStyle = look.inkFaint;
+  pen.lineWidth = 1.2 * pixelRatio;
+  pen.beginPath();
+  pen.moveTo(x - reach, y + reach);
+  pen.lineTo(x + reach, y - reach);
+  pen.stroke();
 }
 
 function sprite(
@@ -89,7 +140,7 @@ function sprite(
   return canvas;
 }
 
-function glow(pen: Pen, x: number, y: number, radius: number, color: string, alpha: number): void {
+export function glow(pen: Pen, x: number, y: number, radius: number, color: string, alpha: number): void {
   const gradient = pen.createRadialGradient(x, y, 0, x, y, radius);
   for (const t of [0, 0.2, 0.4, 0.6, 0.8, 1])
     gradient.addColorStop(t, withAlpha(color, alpha * (1 - t) ** 2));

@@ -31,8 +31,17 @@ export interface Viewport {
   pixelRatio: number;
 }
 
+/** What the text needs to know of a live body. */
+export interface Beacon {
+  /** How far its marks reach beyond `liveRadius`. */
+  reach: number;
+  blocked: boolean;
+}
+
 export interface Frame extends Viewport {
   subject: Subject;
+  /** The live bodies, most urgent first. They keep their titles. */
+  beacons: ReadonlyMap<Body, Beacon>;
   /** Controls that lie over the sky. */
   covers: readonly Box[];
   /** Where the tooltip is, which then names the focus in place of a label. */
@@ -48,6 +57,8 @@ export interface Frame extends Viewport {
 
 /** Something animated above the sky, on a canvas of its own so that the sky need not be drawn again. */
 export interface Overlay {
+  /** What it last drew holds until the sky changes or it is added again, so it needs no more frames. */
+  readonly still?: boolean;
   /** Returns whether there is more to show. */
   draw(pen: Pen, frame: Frame, now: number): boolean;
 }
@@ -61,6 +72,13 @@ export function radiusOf(body: Body, { scene, lit, dial }: Subject, zoom: number
   // The fewer the bodies, the larger the smallest of them can afford to be.
   const floor = clamp(480 / scene.bodies.length, 0.16, 9);
   return Math.max(least, Math.sqrt(floor + (body.size * bodyScale(zoom) * boost) ** 2));
+}
+
+/** The radius on screen of the ring around a live body. */
+export function liveRadius(body: Body, { subject, camera }: Frame): number {
+  const radius = radiusOf(body, subject, camera.zoom);
+  if (body.node.type === "agent") return Math.max(11, radius * 1.75);
+  return Math.max(9, radius * (body === subject.scene.core ? 1.75 : 1.6) + 6);
 }
 
 /** Empties a canvas, sizes it for the viewport and sets it to draw in CSS pixels. */

@@ -1,4 +1,5 @@
 import { type Theme, token } from "../../../design/theme";
+import type { Face } from "../../../faces/faces";
 
 /** The theme's tokens, as a canvas needs them. Colours are `#rrggbb`. */
 export interface Look {
@@ -9,12 +10,14 @@ export interface Look {
   inkFaint: string;
   accent: string;
   live: string;
+  danger: string;
   sans: string;
   serif: string;
   groupColor(group: string): string;
+  face(nodeId: string): Face;
 }
 
-export function readLook(theme: Theme, groupColor: (group: string) => string): Look {
+export function readLook(theme: Theme, groupColor: Look["groupColor"], face: Look["face"]): Look {
   return {
     dark: theme === "dark",
     paper: token("--bg"),
@@ -23,9 +26,11 @@ export function readLook(theme: Theme, groupColor: (group: string) => string): L
     inkFaint: token("--ink-faint"),
     accent: token("--accent"),
     live: token("--live"),
+    danger: token("--danger"),
     sans: token("--font-ui"),
     serif: token("--font-serif"),
     groupColor,
+    face,
   };
 }
 

@@ -12,7 +12,8 @@ const CLEARING = [
   [0.5, 0.75],
 ] as const;
 
-export function styleOf(body: Body, { subject, width, focus, camera }: Frame, near: boolean): TextStyle {
+export function styleOf(body: Body, frame: Frame, near: boolean): TextStyle {
+  const { subject, width, focus, camera, beacons } = frame;
   const { look, scene } = subject;
   const small = width < 500;
   const maxWidth =
@@ -27,10 +28,16 @@ export function styleOf(body: Body, { subject, width, focus, camera }: Frame, ne
     };
   }
   const size = small ? 10 : 11;
+  const beacon = beacons.get(body);
+  if (beacon) {
+    const color = beacon.blocked ? look.accent : look.live;
+    const font = body.node.type === "agent" ? `500 ${size}px` : `600 ${size + 1}px`;
+    return { font: `${font} ${look.sans}`, color, height: size + 2, maxWidth };
+  }
   if (body.node.type === "project" || (near && body === focus)) {
     return { font: `550 ${size + 1}px ${look.sans}`, color: look.ink, height: size + 2, maxWidth };
   }
-  const ghost = body.node.type === "unresolved";
+  const ghost = body.node.type === "unresolved" || body.node.disabled;
   const color = ghost ? look.inkFaint : near || scene.bodies.length > 300 ? look.ink : look.inkSoft;
   return { font: `${ghost ? "italic " : ""}400 ${size}px ${look.sans}`, color, height: size + 1, maxWidth };
 }

@@ -1,9 +1,18 @@
 import { createStore } from "../../../store";
 import type { Body, Scene } from "../model/scene";
-import { blankPen, type Frame, type Overlay, type Subject } from "../paint/frame";
+import {
+  type Beacon,
+  blankPen,
+  type Frame,
+  type Overlay,
+  type Pen,
+  penFor,
+  type Subject,
+} from "../paint/frame";
 import type { Look } from "../paint/look";
 import { Painter } from "../paint/Painter";
 import { LINKS_IN_MOTION } from "../paint/Plate";
+import { NO_TRAFFIC } from "../traffic/survey";
 import { fitCamera, toScreen, toWorld } from "../view/camera";
 import { placeCard } from "../view/card";
 import { type Box, boundsOf, clamp, contains, grow, type Point } from "../view/geometry";
@@ -34,6 +43,10 @@ export interface Pointed extends Point {
 const SHOWN = ["scene", "layout", "look", "shown", "lit", "selected"] as const;
 const REST_MS = 110;
 const VEIL_MS = 260;
+/** With more bodies than this, a pan cannot spare the time to compose a second canvas. */
+const HEAVY = 1500;
+/** How long after such a pan the overlays go back to their own canvas. */
+const MERGE_MS = 300;
 
 /** The graph on a canvas. It asks for a frame only when something has changed, so an idle sky costs nothing. */
 export class Sky {
@@ -41,8 +54,10 @@ export class Sky {
   readonly arrangement: Arrangement;
   readonly pointed = createStore<Pointed | null>(null);
   readonly layoutState = createStore<"ready" | "computing" | "failed">("ready");
+  readonly traffic = createStore(NO_TRAFFIC);
   private readonly painter: Painter;
   private readonly overlays = new Set<Overlay>();
+  private beacons: ReadonlyMap<Body, Beacon> = new Map();
   private subject: Subject | null = null;
   private frame: Frame | null = null;
   private pointedId: string | null = null;
@@ -51,6 +66,8 @@ export class Sky {
   /** The camera last moved to show the selection, and follows it through a change of layout. */
   private following = true;
   private stale = true;
+  /** The overlays are part of the sky's own picture, and move on only when that does. */
+  private merged = false;
   private veil = 0;
   private lastTick = 0;
   private movedAt = 0;
@@ -155,6 +172,17 @@ export class Sky {
     this.redraw();
   }
 
+  /** Says which bodies are live. Most events change none of that, and then the sky is not drawn again. */
+  setBeacons(beacons: ReadonlyMap<Body, Beacon>): void {
+    const same = ([body, { reach, blocked }]: [Body, Beacon]) => {
+      const former = this.beacons.get(body);
+      return former?.reach === reach && former.blocked === blocked;
+    };
+    if (beacons.size === this.beacons.size && [...beacons].every(same)) return;
+    this.beacons = beacons;
+    this.redraw();
+  }
+
   /** Draws the overlay on every frame until it says that it has finished. */
   addOverlay(overlay: Overlay): void {
     this.overlays.add(overlay);
@@ -187,6 +215,7 @@ export class Sky {
     const { camera, clear } = this.rig;
     const at = toScreen(camera, body);
     if (!contains(clear, at.x, at.y)) return null;
+    const site = this.traffic.get().sites.get(body);
     return {
       body,
       ...at,
@@ -194,6 +223,7 @@ export class Sky {
         at,
         body.neighbours.map((other) => toScreen(camera, other)),
         clear,
+        site ? site.sessions.length + site.errands.length : 0,
       ),
     };
   }
@@ -212,13 +242,15 @@ export class Sky {
     this.request = 0;
     if (this.stale) this.paint(now);
     this.lastTick = now;
-    if (this.frame && this.overlays.size > 0) {
-      const pen = blankPen(this.overlayCanvas, this.frame);
-      for (const overlay of this.overlays)
-        if (!overlay.draw(pen, this.frame, now)) this.overlays.delete(overlay);
+    if (this.frame && this.overlays.size > 0 && !this.merged) {
+      this.drawOverlays(blankPen(this.overlayCanvas, this.frame), this.frame, now);
       this.overlayCanvas.hidden = this.overlays.size === 0;
-      if (this.overlays.size > 0) this.wake();
+      if ([...this.overlays].some((overlay) => !overlay.still)) this.wake();
     }
+  }
+
+  private drawOverlays(pen: Pen, frame: Frame, now: number): void {
+    for (const overlay of this.overlays) if (!overlay.draw(pen, frame, now)) this.overlays.delete(overlay);
   }
 
   private paint(now: number): void {
@@ -250,17 +282,24 @@ export class Sky {
       card: tip?.card ?? null,
       camera,
       subject: this.subject,
+      beacons: this.beacons,
       selected,
       focus: pointed ?? selected,
       veil: this.veil,
       resting,
     };
     const sharp = this.painter.draw(this.frame);
+    this.merged = this.overlays.size > 0 && shown.size > HEAVY && now - this.movedAt < MERGE_MS;
+    if (this.merged) {
+      this.overlayCanvas.hidden = true;
+      this.drawOverlays(penFor(this.canvas), this.frame, now);
+    }
     if (first) performance.mark("brain-drawn");
     this.pointed.set(tip);
 
     clearTimeout(this.restTimer);
     if (arrangement.moving || rig.moving || this.veil !== veil) this.redraw();
+    else if (this.merged) this.restTimer = window.setTimeout(() => this.redraw(), MERGE_MS);
     else if (!sharp) this.restTimer = window.setTimeout(() => this.redraw(), REST_MS);
     else this.canvas.dataset.state = arrangement.computing ? "computing" : "still";
     // A canvas says nothing about itself, so tests and benchmarks read these.

@@ -1,0 +1,41 @@
+import type { Session } from "../../../api/types";
+
+export type Heat = "hot" | "warm" | "dark";
+
+const HOT_MS = 20_000;
+const WARM_MS = 90_000;
+/** A session may say nothing for a long while as its subagents work. */
+const DELEGATED_MS = 900_000;
+
+function warmFor(session: Session): number {
+  return session.waiting > 0 ? DELEGATED_MS : WARM_MS;
+}
+
+/** `now` is on the server's clock, as `lastSeen` is. */
+export function heatOf(session: Session, now: number): Heat {
+  if (session.kind !== "work" || session.state === "ended" || session.state === "stale") return "dark";
+  const silence = now - session.lastSeen;
+  if (silence < HOT_MS) return "hot";
+  return silence < warmFor(session) ? "warm" : "dark";
+}
+
+/** A blocked session stays live after its glow has gone, for as long as it waits. */
+export function isLive(session: Session, now: number): boolean {
+  return session.state === "blocked" || heatOf(session, now) !== "dark";
+}
+
+/** When silence alone will next change the heat of one of the sessions, or null if it never will. */
+export function nextCooling(sessions: readonly Session[], now: number): number | null {
+  let next: number | null = null;
+  for (const session of sessions) {
+    const heat = heatOf(session, now);
+    if (heat === "dark") continue;
+    const at = session.lastSeen + (heat === "hot" ? HOT_MS : warmFor(session));
+    next = Math.min(next ?? at, at);
+  }
+  return next;
+}
+
+export function hotter(a: Heat, b: Heat): Heat {
+  return a === "hot" || b === "dark" ? a : b;
+}

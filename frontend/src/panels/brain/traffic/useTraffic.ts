@@ -1,0 +1,57 @@
+import { useEffect, useMemo, useState } from "react";
+import { useBoard } from "../../../api/agents";
+import type { Session } from "../../../api/types";
+import { serverNow } from "../../../time/clock";
+import { reachOf } from "../paint/sites";
+import { useStillness } from "../sky/motion";
+import type { Sky } from "../sky/Sky";
+import { Bursts } from "./Bursts";
+import { nextCooling } from "./heat";
+import { isBlocked, survey, type Traffic, type Visible } from "./survey";
+import { MAX_SITES, TrafficOverlay } from "./TrafficOverlay";
+
+const NO_SESSIONS: Session[] = [];
+/** Many sessions cooling one after another are surveyed no more often than this. */
+const SWEEP_MS = 500;
+
+/** Keeps the sky's live marks equal to the board. Its caller renders on every event, so keep that small. */
+export function useTraffic(sky: Sky | null, { scene, shown, lit }: Visible) {
+  const board = useBoard();
+  const sessions = board.data?.sessions ?? NO_SESSIONS;
+  const still = useStillness();
+  const [{ overlay, bursts }] = useState(() => ({ overlay: new TrafficOverlay(), bursts: new Bursts() }));
+  const [sweeps, setSweeps] = useState(0);
+
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a sweep means that the clock has moved on
+  const { traffic, coolsAt } = useMemo(() => {
+    const now = serverNow();
+    return { traffic: survey(sessions, { scene, shown, lit }, now), coolsAt: nextCooling(sessions, now) };
+  }, [sessions, scene, shown, lit, sweeps]);
+
+  useEffect(() => {
+    if (coolsAt === null) return;
+    // Capped, because the server's time may be corrected meanwhile.
+    const wait = Math.min(20_000, Math.max(SWEEP_MS, coolsAt - serverNow()));
+    const timer = setTimeout(() => setSweeps(sweeps + 1), wait);
+    return () => clearTimeout(timer);
+  }, [coolsAt, sweeps]);
+
+  useEffect(() => {
+    if (!sky) return;
+    sky.traffic.set(traffic);
+    sky.setBeacons(beaconsOf(traffic));
+    overlay.show(traffic, !still);
+    if (sessions !== NO_SESSIONS) overlay.ripple(bursts.next(sessions, serverNow()), performance.now());
+    if (!overlay.empty) sky.addOverlay(overlay);
+  }, [sky, traffic, still, sessions, overlay, bursts]);
+
+  return { traffic, loading: board.isPending, error: board.data ? null : board.error };
+}
+
+function beaconsOf({ sites }: Traffic) {
+  return new Map(
+    [...sites.values()]
+      .slice(0, MAX_SITES)
+      .map((site) => [site.body, { reach: reachOf(site), blocked: isBlocked(site) }]),
+  );
+}
