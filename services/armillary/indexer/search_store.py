@@ -96,6 +96,8 @@ class Update:
             ):
                 for note, position, hash_ in self._hashes:
                     copy.write_row((note, position, hash_, sketches.get(hash_)))
+            # Searches keep their scope for as long as this row is not written.
+            db.execute("UPDATE search_state SET revision = revision")
 
     def _delete(self, rest: str) -> list[tuple[Any, ...]]:
         # A plan cached while the table was small would go on reading all of it.

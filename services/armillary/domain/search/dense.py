@@ -38,9 +38,7 @@ def cosines(db: Session, scope: Scope, model: str, vector: str, wanted: Ints) ->
     found = np.full(len(scope.owners), np.nan)
     if not len(found):
         return found
-    beyond = int(scope.numbers[-1]) + 1
-    mask = np.zeros(beyond + 1, bool)
-    mask[scope.numbers] = True
+    mask, beyond = scope.chunk_counts > 0, len(scope.chunk_counts) - 1
     notes, positions = scope.stored(wanted)
     values = {"mask": np.packbits(mask, bitorder="little").tobytes(), "beyond": beyond, "shortlist": SHORTLIST}
     if rows := fetch(db, _COSINES, vector=vector, model=model, notes=notes, positions=positions, **values):

@@ -31,7 +31,7 @@ def _best_chunks(ranking: Ranking, limit: int) -> Ints:
 
 def _latest(db: Session, scope: Scope, limit: int) -> Ints:
     latest = from_notes(SearchNote.number).where(*scope.conditions).order_by(SearchNote.day.desc(), SearchNote.path)
-    numbers = np.array(db.scalars(latest.limit(limit)).all() if len(scope.numbers) else [], np.int64)
+    numbers = np.array(db.scalars(latest.limit(limit)).all(), np.int64)
     return scope.locate(numbers, np.zeros_like(numbers))[1]
 
 

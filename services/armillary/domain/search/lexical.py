@@ -21,7 +21,10 @@ MAX_EXPANSIONS = 50
 EXPANSION_WEIGHT = 0.5
 """Of the longer words that the last one may become, when it is also a word itself."""
 
-_POSTINGS = "SELECT term, block, data FROM search_postings WHERE term = ANY(%(terms)s)"
+_POSTINGS = """
+    SELECT term, string_agg(int4send(block) || int4send(octet_length(data)), ''), string_agg(data, '')
+    FROM search_postings WHERE term = ANY(%(terms)s) GROUP BY term
+"""
 # A term that fills its first few blocks is taken to be as common in the rest.
 _FREQUENCIES = """
     SELECT wanted, bytes * CASE WHEN blocks < 4 THEN 1 ELSE
@@ -111,14 +114,11 @@ def _expansions(db: Session, query: Query) -> set[str]:
 
 
 def _read(db: Session, scope: Scope, terms: list[str]) -> dict[str, _Occurrences]:
-    rows: dict[str, list[tuple[int, bytes]]] = {}
-    for term, block, data in fetch(db, _POSTINGS, terms=terms) if len(scope.numbers) else ():
-        rows.setdefault(term, []).append((block, data))
     found = {}
-    for term, blocks in rows.items():
-        records = np.frombuffer(b"".join(data for _, data in blocks), RECORD)
-        sizes = [len(data) // RECORD.itemsize for _, data in blocks]
-        numbers = np.repeat([block * BLOCK for block, _ in blocks], sizes) + records["slot"]
+    for term, rows, data in fetch(db, _POSTINGS, terms=terms):
+        records = np.frombuffer(data, RECORD)
+        blocks, sizes = np.frombuffer(rows, ">i4").astype(np.int64).reshape(-1, 2).T
+        numbers = np.repeat(blocks * BLOCK, sizes // RECORD.itemsize) + records["slot"]
         inside, chunks = scope.locate(numbers, records["position"].astype(np.int64))
         if len(chunks):
             counts, lengths = (records[name][inside].astype(np.float64) for name in ("count", "length"))

@@ -12,8 +12,8 @@ from armillary.domain.search.embedder import Embedder, EmbeddingError, Vector, v
 from armillary.domain.search.models import SearchState
 from armillary.infra.settings import get_settings
 
-MAX_CHARACTERS = 1_000
-"""A model reads little more than this, and its time grows with the length."""
+MAX_CHARACTERS = 800
+"""As long as a chunk. A model's time grows with the length."""
 PATIENCE_SECONDS = 15
 _NOISE = ["xqzvk wplmt", "asdfghjkl", "zzzqqq", "qwfp8271 brxl", "snorblewack flurb", "龖靐"]
 """To a model, all that it cannot read looks alike. A match by meaning must be nearer to the query than these are."""

@@ -10,7 +10,7 @@ from armillary.domain.search.lexical import Lexical, score_words
 from armillary.domain.search.meaning import PATIENCE_SECONDS, Meaning, ask_meaning
 from armillary.domain.search.query import Query
 from armillary.domain.search.schemas import Filters, Mode
-from armillary.domain.search.scope import Scope, Scores, best, conditions_of, load_scope
+from armillary.domain.search.scope import Scope, Scores, best, scope_of
 
 DENSE_SHARE = 0.3
 NOTE_SHARE = 0.2
@@ -47,7 +47,7 @@ def rank(
     keep_loaded: bool = False,
 ) -> Ranking:
     pending = ask_meaning(db, query.text, keep_loaded=keep_loaded)
-    scope = load_scope(db, conditions_of(filters, public_only=public_only))
+    scope = scope_of(db, filters, public_only=public_only)
     lexical = score_words(db, scope, query)
     similar, floor = np.full(len(scope.owners), np.nan), 1.0
     meaning = pending.wait(patience) if query.terms and not isinstance(pending, str) else pending

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ARRAY, ColumnElement, Select, Text, any_, func, literal, select
+from sqlalchemy import ARRAY, ColumnElement, Select, Text, any_, func, literal, select, text
 from sqlalchemy.orm import Session
 
 from armillary.domain.search.models import SearchNote
@@ -17,6 +17,11 @@ from armillary.domain.vault.tags import normal_tag
 
 Ints = NDArray[np.int64]
 Scores = NDArray[np.float64]
+KEPT_SCOPES = 4
+
+# Every write to either index updates its state row. Unlike a counter, a transaction's id survives no restore.
+_VERSION = text("SELECT graph.xmin::text, search.xmin::text FROM index_state graph, search_state search")
+_recent: dict[tuple[object, ...], "Scope"] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,13 +36,14 @@ class Scope:
     """Where each note's chunks begin, and then where the last one's end."""
     owners: Ints
     """For each chunk, its note."""
+    first_chunks: Ints
+    """By note number, as is `chunk_counts`. Each ends with an entry for any number beyond the scope."""
+    chunk_counts: Ints
 
     def locate(self, numbers: Ints, positions: Ints) -> tuple[NDArray[np.bool_], Ints]:
         """Which of these stored chunks are in scope, and where those are."""
-        notes = np.searchsorted(self.numbers, numbers).clip(max=len(self.numbers) - 1)
-        chunks = self.starts[notes] + positions
-        inside = (self.numbers[notes] == numbers) & (chunks < self.starts[notes + 1])
-        return inside, chunks[inside]
+        inside = positions < self.chunk_counts.take(numbers, mode="clip")
+        return inside, (self.first_chunks.take(numbers, mode="clip") + positions)[inside]
 
     def stored(self, chunks: Ints) -> tuple[list[int], list[int]]:
         """The note numbers and positions of these chunks."""
@@ -88,7 +94,20 @@ def load_scope(db: Session, conditions: list[ColumnElement[bool]]) -> Scope:
     rows = np.frombuffer(packed or b"", ">i4").reshape(-1, 3).astype(np.int64)
     numbers, counts, lengths = rows[np.argsort(rows[:, 0])].T.copy()
     starts = np.concatenate([[0], np.cumsum(counts)])
-    return Scope(conditions, numbers, lengths, starts, np.repeat(np.arange(len(numbers)), counts))
+    first_chunks, chunk_counts = np.zeros((2, numbers.max(initial=0) + 2), np.int64)
+    first_chunks[numbers], chunk_counts[numbers] = starts[:-1], counts
+    owners = np.repeat(np.arange(len(numbers)), counts)
+    return Scope(conditions, numbers, lengths, starts, owners, first_chunks, chunk_counts)
+
+
+def scope_of(db: Session, filters: Filters, *, public_only: bool) -> Scope:
+    """Keeps the last few, which serve each keystroke of a search until the index changes."""
+    key = (*db.execute(_VERSION).one(), filters, public_only)
+    if (scope := _recent.get(key)) is None:
+        if len(_recent) >= KEPT_SCOPES:
+            _recent.clear()
+        scope = _recent[key] = load_scope(db, conditions_of(filters, public_only=public_only))
+    return scope
 
 
 def fetch(db: Session, statement: str, **values: Any) -> list[tuple[Any, ...]]:
@@ -98,5 +117,5 @@ def fetch(db: Session, statement: str, **values: Any) -> list[tuple[Any, ...]]:
     return list(connection.execute(statement, values, binary=True, prepare=False).fetchall())
 
 
-def _clean(text: str | None) -> str:
-    return nfc(storable(text or ""))
+def _clean(value: str | None) -> str:
+    return nfc(storable(value or ""))

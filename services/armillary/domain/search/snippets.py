@@ -1,9 +1,10 @@
 """The part of a chunk to show, and where the query matches in it."""
 
+from bisect import bisect_left
 from collections.abc import Set
 
 from armillary.domain.search.schemas import Span
-from armillary.domain.search.words import characters, is_unspaced, word_terms, words
+from armillary.domain.search.words import characters, is_unspaced, token_terms, word_terms, words
 
 SNIPPET_CHARACTERS = 200
 LEAD_CHARACTERS = 40
@@ -17,7 +18,8 @@ def snippet_of(text: str, terms: Set[str]) -> tuple[str, list[Span]]:
     room = SNIPPET_CHARACTERS - LEAD_CHARACTERS
 
     def variety(first: Span) -> int:
-        return len({text[start:end].lower() for start, end in spans if first[0] <= start and end <= first[0] + room})
+        within = spans[bisect_left(spans, first) : bisect_left(spans, (first[0] + room, 0))]
+        return len({text[start:end].lower() for start, end in within})
 
     focus = max(spans, key=variety)[0] if spans else 0
     start = 0 if focus <= LEAD_CHARACTERS else text.find(" ", focus - LEAD_CHARACTERS, focus) + 1 or focus - 15
@@ -42,7 +44,8 @@ def _matches(text: str, terms: Set[str], *, stop_words: bool) -> list[Span]:
             pieces = ((at, min(at + size, word.end())) for at in range(*word.span()) for size in (1, 2))
             found = [(start, end) for start, end in pieces if characters(text[start:end]) in terms]
         else:
-            found = [] if terms.isdisjoint(word_terms(word[0], stop_words=stop_words)) else [word.span()]
+            own = word_terms(word[0], stop_words=True) if stop_words else token_terms(word[0])
+            found = [] if terms.isdisjoint(own) else [word.span()]
         for start, end in found:
             if spans and start <= spans[-1][1]:
                 spans[-1] = (spans[-1][0], max(end, spans[-1][1]))

@@ -72,6 +72,8 @@ def stem(folded: str) -> str:
 
 
 def split_word(word: str) -> Word:
+    if word.isascii() and (word.isdigit() or (word.isalpha() and word[1:].islower())):
+        return Word(word.lower(), ())
     word = _THOUSANDS.sub("", _CLITIC.sub("", _ORDINAL.sub(r"\1", word)))
     pieces = (fold(hump) for piece in _SEPARATORS.split(word) for hump in _humps(piece))
     parts = tuple(filter(None, (_JOINERS.sub("", piece) for piece in pieces)))
@@ -106,6 +108,8 @@ def word_terms(word: str, *, stop_words: bool = False) -> tuple[str, ...]:
     if is_unspaced(word):
         return (*(run := characters(word)), *pairs(run))
     whole, parts = split_word(word)
+    if not parts and whole.isalpha():
+        return (stem(whole),) if stop_words or whole not in STOP_WORDS else ()
     # `8080ms` and `sha256` have parts worth finding. A hash has too many, and none means anything.
     runs = (found for part in parts or [whole] if 1 < len(found := _DIGITS.findall(part)) <= 3)
     forms = dict.fromkeys((whole, *parts, *chain.from_iterable(runs)))
@@ -113,7 +117,8 @@ def word_terms(word: str, *, stop_words: bool = False) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=30_000)
-def _token_terms(token: str) -> tuple[str, ...]:
+def token_terms(token: str) -> tuple[str, ...]:
+    """Of a short text with no spaces."""
     return _uncached_terms(token)
 
 
@@ -123,7 +128,7 @@ def _uncached_terms(token: str) -> tuple[str, ...]:
 
 def terms_in_order(text: str) -> Iterator[str]:
     # No word holds a space, and looking up what stands between spaces is far quicker than the pattern.
-    return chain.from_iterable(_token_terms(t) if len(t) < 20 else _uncached_terms(t) for t in text.split())
+    return chain.from_iterable(token_terms(t) if len(t) < 20 else _uncached_terms(t) for t in text.split())
 
 
 def count_terms(text: str) -> Counter[str]:
