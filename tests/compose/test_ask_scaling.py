@@ -20,9 +20,10 @@ def running_by_worker(project):
 
 
 def test_three_workers_share_the_work_and_survive_the_loss_of_one(project):
-    (bridge,) = json.loads(project.docker("network", "inspect", "bridge").stdout)
+    lookup = ("getent", "ahostsv4", "host.docker.internal")
+    host = project.compose("run", "--rm", "--no-deps", "-T", "ask", *lookup).stdout.split()[0]
     reply = Reply(ANSWER, hold=1)
-    with ModelServer(reply, address=(bridge["IPAM"]["Config"][0]["Gateway"], 0)) as model, ExitStack() as held:
+    with ModelServer(reply, address=(host, 0)) as model, ExitStack() as held:
         write_files(project.vault, {"Orbit.md": "Round."})
         write_files(project.root, {"key": KEY})
         project.env["ANTHROPIC_API_KEY_FILE"] = str(project.root / "key")
