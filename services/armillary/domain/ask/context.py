@@ -94,11 +94,10 @@ def _openings(db: Session, notes: list[NoteText], length: int | None = None) -> 
 
 
 def _whole_vault(db: Session, budget: int) -> list[Source] | None:
-    if public_size(db) > budget * BYTES_PER_TOKEN:
-        return None
-    # Counting first spares reading thousands of tiny notes whose labels alone would not fit.
-    label_tokens = source_tokens(Source(NoteRef(id="", path="", title=""), ""))
-    if db.scalars(select(func.count()).where(~SearchNote.private)).one() * label_tokens > budget:
+    # Past this many notes their labels alone would not fit, and counting that far is the quickest way to tell.
+    most = budget // source_tokens(Source(NoteRef(id="", path="", title=""), ""))
+    one_too_many = select(SearchNote.number).where(~SearchNote.private).offset(most).limit(1)
+    if db.scalar(one_too_many) is not None or public_size(db) > budget * BYTES_PER_TOKEN:
         return None
     sources = _openings(db, public_notes(db))
     return sources if sum(map(source_tokens, sources)) <= budget else None
