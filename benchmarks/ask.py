@@ -16,8 +16,8 @@ from tests.support.stack import ARMILLARY, Stack
 from tests.support.waiting import until
 
 QUESTIONS = 30
-QUEUE = 36
-ANSWER_SECONDS = 4
+QUEUE = 24
+ANSWER_SECONDS = 10
 
 
 def first_token_ms(stack: Stack, question: str, conversation: str | None) -> float:
@@ -55,7 +55,7 @@ def time_scaling(stack: Stack, model: ModelServer) -> None:
     more = [subprocess.Popen([*ARMILLARY, "serve", "ask"], env=env) for _ in range(2)]
     try:
         until(lambda: stack.get("/api/ask/status")["workers"] == 3, 120)
-        drain_seconds(stack, QUEUE // 3)  # So that the new workers are as warm as the first.
+        drain_seconds(stack, QUEUE // 2)  # So that the new workers are as warm as the first.
         together = drain_seconds(stack, QUEUE)
     finally:
         for worker in more:
