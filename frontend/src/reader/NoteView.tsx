@@ -5,6 +5,7 @@ import { href } from "../routing";
 import { Backlinks } from "./Backlinks";
 import { Properties } from "./Properties";
 import { Prose } from "./Prose";
+import { Related } from "./Related";
 
 export function NoteView({ note }: { note: Note }) {
   const description = note.properties.find(({ name, html }) => name === "description" && html.length === 1)
@@ -44,6 +45,7 @@ export function NoteView({ note }: { note: Note }) {
         <p className="note-aside">This note has no text yet.</p>
       )}
       <Backlinks target={note.path} heading="Backlinks" none="No other note links here." />
+      <Related path={note.path} />
     </>
   );
 }

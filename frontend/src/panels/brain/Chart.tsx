@@ -8,10 +8,14 @@ import { FilterBox } from "./controls/FilterBox";
 import { KeyHelp } from "./controls/KeyHelp";
 import { LayoutNote } from "./controls/LayoutNote";
 import { Legend } from "./controls/Legend";
+import { LightsNote } from "./controls/LightsNote";
+import { Now } from "./controls/Now";
 import { Tooltip } from "./controls/Tooltip";
 import { ZoomButtons } from "./controls/ZoomButtons";
 import type { Body } from "./model/scene";
+import { useStillness } from "./sky/motion";
 import { useBrainRoute } from "./useBrainRoute";
+import { useLights } from "./useLights";
 import { useScene } from "./useScene";
 import { useSky } from "./useSky";
 
@@ -24,11 +28,13 @@ const LAYOUTS = [
 export function Chart({ graph }: { graph: Graph }) {
   const route = useBrainRoute();
   const { target, layout, hidden, query } = route;
-  const { scene, shown, matches, lit } = useScene(graph, hidden, useDeferredValue(query));
+  const lights = useLights();
+  const { scene, shown, matches, lit } = useScene(graph, hidden, useDeferredValue(query), lights);
   const node = useMemo(() => (target ? findNode(graph.nodes, target) : undefined), [graph.nodes, target]);
   const selected = (node && scene.byId.get(node.id)) ?? null;
   const onChoose = (body: Body | null) => route.open(body?.node ?? null);
   const { sky, root, canvas, overlay } = useSky({ scene, layout, shown, lit, selected, onChoose });
+  const still = useStillness();
   const filter = useRef<HTMLInputElement>(null);
 
   const close = () => {
@@ -45,6 +51,7 @@ export function Chart({ graph }: { graph: Graph }) {
       if (event.key === "/") filter.current?.select();
       else if (event.key === "Escape" && target) close();
       else if (event.key === "Escape" && query) route.setQuery("");
+      else if (event.key === "Escape" && lights.on) lights.clear();
       else return;
       event.preventDefault();
     }
@@ -53,7 +60,12 @@ export function Chart({ graph }: { graph: Graph }) {
   });
 
   return (
-    <div ref={root} className="brain" data-reading={target ? "" : undefined}>
+    <div
+      ref={root}
+      className="brain"
+      data-reading={target ? "" : undefined}
+      data-still={still ? "" : undefined}
+    >
       <h1 className="visually-hidden">Brain</h1>
       <div className="brain-bar">
         <FilterBox
@@ -76,9 +88,11 @@ export function Chart({ graph }: { graph: Graph }) {
         role="application"
         aria-label="Graph of the vault"
         aria-describedby="brain-keys"
+        data-lit={lit?.size}
         tabIndex={0}
       />
       <canvas ref={overlay} className="brain-overlay" hidden />
+      <LightsNote lights={lights} lit={lit?.size} filtering={matches !== null} />
       <KeyHelp id="brain-keys" />
       <Legend
         scene={scene}
@@ -87,7 +101,8 @@ export function Chart({ graph }: { graph: Graph }) {
         onHide={route.setHidden}
         reading={Boolean(target)}
       />
-      <ZoomButtons sky={sky} matches={matches} />
+      <Now sky={sky} scene={scene} shown={shown} lit={lit} reading={Boolean(target)} />
+      <ZoomButtons sky={sky} matches={lit && [...lit]} />
       {sky && <LayoutNote sky={sky} />}
       {sky && <Tooltip sky={sky} />}
       {target && (

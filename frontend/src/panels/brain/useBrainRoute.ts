@@ -10,7 +10,8 @@ const unescapeGroup = (text: string) => text.replaceAll("%2C", ",").replaceAll("
 /** The view's address: `#/brain/<target>?at=<anchor>&q=<filter>&layout=force&hide=<group>,<group>`. */
 export function useBrainRoute() {
   const { target, params } = useRoute();
-  const { at, q, layout, hide } = params;
+  const { at, q, ...view } = params;
+  const { layout, hide } = view;
   const hidden: ReadonlySet<string> = useMemo(() => new Set(hide?.split(",").map(unescapeGroup)), [hide]);
   return {
     target,
@@ -22,16 +23,16 @@ export function useBrainRoute() {
     setLayout: (name: LayoutName) => setParams({ layout: name === "force" ? name : null }),
     setHidden: (groups: Iterable<string>) => setParams({ hide: Array.from(groups, escapeGroup).join(",") }),
     open(node: GraphNode | null) {
-      const kept = { q, layout, hide };
+      const kept = { q, ...view };
       navigate(node ? nodeHref(node, kept) : href("brain", null, kept));
     },
-    /** Links in a note know nothing of the view, so they are given its layout as they are followed. */
+    /** Links in a note know nothing of the view, so they are given its layout and lights as they are followed. */
     keepViewOnLink(event: MouseEvent) {
       const link = event.target instanceof Element ? event.target.closest("a") : null;
       const address = link?.getAttribute("href");
       if (!link || !address?.startsWith("#/brain")) return;
       const to = parseRoute(address);
-      link.setAttribute("href", href(to.panel, to.target, { ...to.params, layout, hide }));
+      link.setAttribute("href", href(to.panel, to.target, { ...to.params, ...view }));
     },
   };
 }

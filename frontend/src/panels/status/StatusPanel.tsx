@@ -11,6 +11,7 @@ import { Page, PageHeader } from "../../components/Page";
 import { CONNECTION_LABELS, ConnectionMark } from "../../live/ConnectionMark";
 import { useConnection } from "../../live/connection";
 import type { Connection } from "../../live/stream";
+import { SearchCard } from "./SearchCard";
 import { Warnings } from "./Warnings";
 
 const CONNECTION_DETAILS: Record<Connection, string> = {
@@ -43,6 +44,7 @@ export default function StatusPanel() {
                 </p>
                 <p>{CONNECTION_DETAILS[connection]}</p>
               </section>
+              <SearchCard unembedded={index.pendingEmbeddings} />
               <ServicesCard services={services} />
             </div>
             <Loaded query={graph} what="the warnings">
@@ -71,7 +73,6 @@ function IndexCard({ index }: { index: IndexStatus }) {
           <Meter label="Files read" tone="live" value={index.done} max={Math.max(1, index.total)} />
         </>
       )}
-      {index.pendingEmbeddings > 0 && <p>{formatNumber(index.pendingEmbeddings)} still to embed.</p>}
     </section>
   );
 }

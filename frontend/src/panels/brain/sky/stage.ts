@@ -13,8 +13,10 @@ export interface Stage {
 const COVERS = "[data-covers]";
 /** A sky this much wider than it is tall has empty corners for the controls. */
 const CORNERS = 240;
+/** The graph does not move over into a narrower strip than this. */
+const LEAST_WIDTH = 300;
 
-/** Reads the page. An element over the sky has `data-covers`, whose value may be `pane` or `bar`. */
+/** Reads the page. An element over the sky has `data-covers`, whose value may be `pane`, `side` or `bar`. */
 export function measureStage(root: HTMLElement): Stage {
   const origin = root.getBoundingClientRect();
   const { width, height } = origin;
@@ -33,8 +35,11 @@ export function measureStage(root: HTMLElement): Stage {
   const beside = pane && boxOf(pane).left > 0;
   if (pane && beside) clear.right = boxOf(pane).left;
   else if (pane) clear.bottom = Math.max(120, boxOf(pane).top);
+  const side = root.querySelector('[data-covers="side"]');
+  if (side && clear.right - boxOf(side).right > LEAST_WIDTH) clear.left = Math.max(0, boxOf(side).right);
   const bar = root.querySelector('[data-covers="bar"]');
   if (bar && clear.right - height < CORNERS) clear.top = Math.max(0, boxOf(bar).bottom);
+  if (side && boxOf(side).right >= width) clear.top = Math.min(boxOf(side).bottom, clear.bottom - 120);
   const covers = Array.from(root.querySelectorAll(COVERS), boxOf).filter((box) => box.right > box.left);
   return { width, height, pixelRatio: devicePixelRatio, clear, covers };
 }
