@@ -1,6 +1,6 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { api, body, queryClient } from "./client";
-import { refresh } from "./refresh";
+import { api, body } from "./client";
+import { refreshAtMost } from "./refresh";
 import type { BoardChange } from "./types";
 
 const LIST = ["flows", "list"];
@@ -8,22 +8,6 @@ const flowKey = (sessionId: string) => ["flows", "session", sessionId];
 const PER_PAGE = 50;
 const LIST_EVERY_MS = 2000;
 const FLOW_EVERY_MS = 600;
-
-/** The queries that were refreshed a moment ago, and whether they have had news since. */
-const resting = new Map<string, boolean>();
-
-function refreshAtMost(queryKey: string[], everyMs: number): void {
-  const name = queryKey.join("/");
-  if (resting.has(name)) return void resting.set(name, true);
-  if (queryClient.getQueryState(queryKey) === undefined) return;
-  resting.set(name, false);
-  refresh(queryClient, { queryKey });
-  setTimeout(() => {
-    const news = resting.get(name);
-    resting.delete(name);
-    if (news) refreshAtMost(queryKey, everyMs);
-  }, everyMs);
-}
 
 export function refreshFlows({ sessions, removed }: BoardChange): void {
   refreshAtMost(LIST, LIST_EVERY_MS);

@@ -17,8 +17,10 @@ export const SessionCard = memo(function SessionCard({ session }: { session: Ses
     <article className="card session" data-state={state} data-session={session.sessionId} aria-label={name}>
       <header>
         <h2 title={session.cwd ?? undefined}>
-          <a href={href("flows", session.sessionId)}>
-            <span className="truncate">{name}</span>
+          <a className="truncate" href={href("sessions", session.sessionId)}>
+            {name}
+          </a>
+          <a href={href("flows", session.sessionId)} title="Flow">
             <ChartNoAxesGantt role="img" aria-label="flow" />
           </a>
         </h2>

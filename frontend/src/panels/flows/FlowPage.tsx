@@ -1,5 +1,5 @@
 import "./timeline.css";
-import { ArrowLeft } from "lucide-react";
+import { ArrowLeft, ScrollText } from "lucide-react";
 import { useMemo, useSyncExternalStore } from "react";
 import { useSessionState } from "../../api/agents";
 import { ApiError } from "../../api/client";
@@ -39,6 +39,12 @@ export function FlowPage({ sessionId }: { sessionId: string }) {
         }
       >
         {row && !missing && <State state={state} ended={row.ended} />}
+        {row && !missing && (
+          <a className="button button-outline" href={href("sessions", sessionId)}>
+            <ScrollText />
+            Trace
+          </a>
+        )}
         <a className="button button-outline" href={href("flows")}>
           <ArrowLeft />
           All flows

@@ -1,0 +1,73 @@
+import { memo, type ReactNode } from "react";
+import { useSessionState } from "../../api/agents";
+import type { useFlows } from "../../api/flows";
+import type { FlowRow } from "../../api/types";
+import { Button } from "../../components/Button";
+import { Loaded } from "../../components/Loaded";
+import { href } from "../../routing";
+import { Counts, State } from "./SessionFacts";
+import { dayAndTime, took } from "./wording";
+
+interface SessionRowsProps {
+  query: ReturnType<typeof useFlows>;
+  /** Where a row leads. */
+  panel: "flows" | "sessions";
+  /** Shown when there are none. */
+  children: ReactNode;
+}
+
+/** A paged list of sessions. */
+export function SessionRows({ query, panel, children }: SessionRowsProps) {
+  return (
+    <>
+      <Loaded query={query} what={`the ${panel}`}>
+        {({ pages }) => {
+          const rows = pages.flatMap((page) => page.sessions);
+          return rows.length === 0 ? (
+            children
+          ) : (
+            <ul className="card flow-list" aria-label="Sessions">
+              {rows.map((row) => (
+                <Row key={row.sessionId} row={row} panel={panel} />
+              ))}
+            </ul>
+          );
+        }}
+      </Loaded>
+      {query.isFetchNextPageError && (
+        <p className="field-error show-more" role="alert">
+          {query.error.message}
+        </p>
+      )}
+      {query.hasNextPage && (
+        <Button
+          className="show-more"
+          disabled={query.isFetchingNextPage}
+          onClick={() => query.fetchNextPage()}
+        >
+          Show earlier sessions
+        </Button>
+      )}
+    </>
+  );
+}
+
+const Row = memo(function Row({ row, panel }: { row: FlowRow; panel: string }) {
+  const state = useSessionState(row.sessionId);
+  return (
+    <li>
+      <a href={href(panel, row.sessionId)}>
+        <h2 className="truncate">{row.project ?? row.sessionId}</h2>
+        <span className="flow-origin truncate">
+          {row.host} · {row.source}
+        </span>
+        <span className="flow-prompt truncate">{row.prompt}</span>
+        <Counts row={row} />
+        <State state={state} ended={row.ended} />
+        <span className="flow-when">
+          {dayAndTime(row.start)} · {took(row.end - row.start)}
+        </span>
+      </a>
+    </li>
+  );
+});

@@ -1,0 +1,112 @@
+import "./facts.css";
+import { Circle, CircleCheck, CircleDot, CircleSlash, Download, Trash2 } from "lucide-react";
+import { useState } from "react";
+import { exportUrl, useSessionFacts, useSummary } from "../../api/traces";
+import type { SessionOverview, Trace, TraceSummary } from "../../api/types";
+import { Button } from "../../components/Button";
+import { Command } from "../../components/Command";
+import { count, formatNumber } from "../../components/count";
+import { ContextGauge } from "./ContextGauge";
+import { DeleteDialog } from "./DeleteDialog";
+import { Fact, Waiting } from "./Fact";
+import { Files } from "./Files";
+import { costText } from "./wording";
+
+const STATUSES = {
+  pending: { icon: Circle, label: "To do" },
+  active: { icon: CircleDot, label: "In progress" },
+  done: { icon: CircleCheck, label: "Done" },
+  dropped: { icon: CircleSlash, label: "Dropped" },
+};
+
+export function Facts({ trace }: { trace: Trace }) {
+  const { sessionId, host, cwd } = trace.session;
+  const overview = useSessionFacts(sessionId);
+  const summary = useSummary(sessionId);
+  const [deleting, setDeleting] = useState(false);
+  const resume = summary.data?.resume;
+  return (
+    <div className="facts">
+      {summary.data && summary.data.plan.length > 0 && <Plan items={summary.data.plan} />}
+      {summary.data ? (
+        <ContextGauge context={summary.data.context} size={overview.data?.contextWindow ?? null} />
+      ) : (
+        <Waiting title="Context" query={summary} />
+      )}
+      {overview.data ? <Cost overview={overview.data} /> : <Waiting title="Cost" query={overview} />}
+      <Files sessionId={sessionId} cwd={cwd} />
+      {resume && (
+        <Fact title="Resume" note={resume.shell === "powershell" ? `in PowerShell on ${host}` : `on ${host}`}>
+          <Command>{resume.command}</Command>
+        </Fact>
+      )}
+      <footer>
+        <a className="button button-outline" href={exportUrl(sessionId)} download>
+          <Download />
+          Export as markdown
+        </a>
+        <Button className="trace-danger" variant="quiet" icon={Trash2} onClick={() => setDeleting(true)}>
+          Delete
+        </Button>
+      </footer>
+      {deleting && <DeleteDialog sessionId={sessionId} onClose={() => setDeleting(false)} />}
+    </div>
+  );
+}
+
+function Plan({ items }: { items: TraceSummary["plan"] }) {
+  const done = items.filter((item) => item.status === "done").length;
+  return (
+    <Fact title="Plan" note={`${done} of ${items.length} done`}>
+      <ol className="facts-plan">
+        {items.map(({ text, status }, place) => {
+          const { icon: Icon, label } = STATUSES[status];
+          return (
+            // biome-ignore lint/suspicious/noArrayIndexKey: an item has no identity but its place
+            <li key={place} data-status={status}>
+              <Icon role="img" aria-label={label} />
+              {text}
+            </li>
+          );
+        })}
+      </ol>
+    </Fact>
+  );
+}
+
+function Cost({ overview }: { overview: SessionOverview }) {
+  const { usage, costUsd, costComplete, costReported, model, unknownRows } = overview;
+  const rows = Object.entries({
+    Input: usage.input,
+    "Cache read": usage.cacheRead,
+    "Cache write": usage.cacheWrite,
+    Output: usage.output,
+  });
+  const counted = rows.some(([, tokens]) => tokens > 0);
+  const basis = costReported
+    ? "reported by the agent"
+    : costUsd === null
+      ? "no known price"
+      : "at list prices";
+  return (
+    <Fact title="Cost" note={model}>
+      <p className="facts-figure">
+        <b>{costText(costUsd, costComplete)}</b>
+        {(counted || costReported) && basis}
+      </p>
+      {counted ? (
+        <dl className="facts-table" aria-label="Tokens">
+          {rows.map(([name, tokens]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{formatNumber(tokens)}</dd>
+            </div>
+          ))}
+        </dl>
+      ) : (
+        <small>Tokens are counted from the transcript, and none have arrived.</small>
+      )}
+      {unknownRows > 0 && <small>{count(unknownRows, "transcript row")} not understood.</small>}
+    </Fact>
+  );
+}
