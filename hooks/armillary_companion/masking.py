@@ -7,6 +7,7 @@ this reads whatever a tool printed.
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 MASK = "[redacted]"
 
@@ -63,6 +64,29 @@ _ASSIGNED = re.compile(
 _FLAG = re.compile(rf"(?i)(--[\w-]{{0,20}}{_NAME} [\"']?)[^\s\"'$<-][^\s\"']{{3,}}")
 _PLACEHOLDER = ("$", "<", "{", "%", "[")
 _CODE = re.compile(r"[A-Za-z_.]+[)\]}:]*|[\w.]+[(\[].*|\d{1,5}[)\]}]*")
+
+# For raw JSON. Each finds at least what its counterpart above would find in the strings that the JSON spells.
+_RAW = [(hint.encode(), re.compile(pattern.encode())) for hint, pattern in _ISSUED.items()]
+_RAW += [
+    (b"PRIVATE KEY", re.compile(rb"PRIVATE KEY")),
+    (b"@", re.compile(rb"://[^ /\n]{0,2500}@")),
+    (b"curl", re.compile(rb"curl.{0,2000}? (?:-u|--user)")),
+]
+_RAW_NAMES = (b"passw(?:or)?d", b"passphrase", b"secret", b"token", b"credentials?", b"_pwd", b"_pass", b"cookie")
+_RAW_LOWER = [
+    (name[:4].rstrip(b"("), re.compile(name + rb"""[\\"']{0,5}(?: |\\t){0,3}[:=]"""))
+    for name in (*_RAW_NAMES, b"key(?<=[isetgnr_-]key)(?:_base)?")
+]
+_RAW_LOWER += [(word, re.compile(word)) for word in (b"authorization", b"bearer ")]
+_RAW_LOWER += [(b"--", re.compile(rf"--[\w\x80-\xff-]{{0,80}}{_NAME} ".encode()))]
+
+
+def possible_secrets(lines: bytes) -> Iterator[int]:
+    """Offsets into lines of JSON. Masking changes nothing in a line that has none, unless it escapes plain ASCII."""
+    for text, patterns in ((lines, _RAW), (lines.lower(), _RAW_LOWER)):
+        for hint, pattern in patterns:
+            if hint in text:
+                yield from (found.start() for found in pattern.finditer(text))
 
 
 def names_a_secret(key: str) -> bool:

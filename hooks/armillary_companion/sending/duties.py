@@ -9,6 +9,7 @@ from armillary_companion.scanning.duty import scan
 from armillary_companion.sending import outbox, spool
 from armillary_companion.sending.report import report_of
 from armillary_companion.sending.sender import Sender
+from armillary_companion.transcripts.duty import transcripts
 
 
 class Duty(NamedTuple):
@@ -34,4 +35,5 @@ DUTIES = [
     Duty(report, 30),
     Duty(tidy, 300),
     Duty(scan, 1),
+    Duty(transcripts, 0.5),
 ]

@@ -69,12 +69,16 @@ def _plain(fields: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if key in keys and not isinstance(value, (dict, list))}
 
 
-def _input(given: Any, secret: str) -> dict[str, Any]:
+def digest_of(given: Any, secret: str) -> dict[str, Any]:
     """Some calls are paired by their input, so a digest stands in for it. It is keyed, against guessing."""
     fields = given if isinstance(given, dict) else {"command": given}
     essence = json.dumps({key: value for key, value in fields.items() if key != "description"}, sort_keys=True)
     digest = hmac.new(secret.encode(), essence.encode(), hashlib.sha256).hexdigest()[:16]
     return {**_plain(fields, _INPUT_PLAIN), "digest": digest}
+
+
+def task_ids(notification: str) -> str:
+    return "<task-notification>" + "".join(_TASK.findall(notification))
 
 
 def _response(response: Any) -> Any:
@@ -94,7 +98,7 @@ def _response(response: Any) -> Any:
 def metadata_of(payload: dict[str, Any], secret: str) -> dict[str, Any]:
     """Ids, names, the working folder and outcomes: enough for the board, with no prompt, command or output."""
     kept = _plain(payload, _PLAIN)
-    kept.update({key: _input(payload[key], secret) for key in _INPUTS if key in payload})
+    kept.update({key: digest_of(payload[key], secret) for key in _INPUTS if key in payload})
     for key in _LISTS:
         if isinstance(payload.get(key), list):
             kept[key] = [metadata_of(item, secret) for item in payload[key] if isinstance(item, dict)]
@@ -102,7 +106,7 @@ def metadata_of(payload: dict[str, Any], secret: str) -> dict[str, Any]:
         kept["tool_response"] = _response(payload["tool_response"])
     prompt, messages = payload.get("prompt"), payload.get("input-messages")
     if isinstance(prompt, str) and prompt.lstrip().startswith("<task-notification>"):
-        kept["prompt"] = "<task-notification>" + "".join(_TASK.findall(prompt))
+        kept["prompt"] = task_ids(prompt)
     if isinstance(messages, list):
         kept["input-messages"] = [""] * len(messages)
     if _TITLE.match(str(payload.get("last-assistant-message"))):

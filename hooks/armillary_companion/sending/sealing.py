@@ -27,14 +27,14 @@ class Sealed(NamedTuple):
 
 class Sealer:
     def __init__(self, state: State) -> None:
-        self._state, self._boots, self._exclusions = state, Boots(state), Exclusions(state)
+        self._state, self._boots, self.exclusions = state, Boots(state), Exclusions(state)
         self.repos = Repos(state)
 
     def _line(self, event: Spooled, config: Config) -> bytes | None:
         if PROBE in event.payload:
             self._state.remember("probe", {PROBE: event.payload[PROBE]})
             return None
-        if self._exclusions.hides(event.source, event.payload, config.exclude):
+        if self.exclusions.hides(event.source, event.payload, config.exclude):
             return None
         payload, cwd = scrub(event.payload), event.payload.get("cwd")
         repo = self.repos.around(cwd[:4096]) if isinstance(cwd, str) else None

@@ -25,6 +25,10 @@ class Lock(IntEnum):
     MIGRATE = 0x41524D01
     INDEXER = 0x41524D02
     HOST = 0x41524D03
+    USAGE = 0x41524D08
+    FILES = 0x41524D09
+    NEEDS = 0x41524D10
+    STATS = 0x41524D11
 
 
 class Base(DeclarativeBase):

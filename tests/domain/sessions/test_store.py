@@ -28,11 +28,11 @@ def take_everything():
         rows = {
             table: db.scalars(
                 text(f"""
-                    SELECT (to_jsonb(t) - 'session_id')::text || s.public_id FROM {table} t
+                    SELECT (to_jsonb(t) - 'session_id' - 'revision')::text || s.public_id FROM {table} t
                     JOIN sessions s ON s.id = t.session_id ORDER BY 1
                 """)
             ).all()
-            for table in ("tool_calls", "subagents", "prompts")
+            for table in ("tool_calls", "subagents", "messages")
         }
         rows["states"] = db.scalars(select(SessionRow.state).order_by(SessionRow.public_id)).all()
         rows["events"] = db.scalar(select(func.count(EventRow.id)))

@@ -1,6 +1,6 @@
 """One session's flow, from its derived rows."""
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from armillary.domain.flows.listing import flow_rows
@@ -8,8 +8,9 @@ from armillary.domain.flows.schemas import Flow, FlowPrompt, SessionFlow, Span, 
 from armillary.domain.flows.timeline import breaks_between, lanes_for, segments_of
 from armillary.domain.projects.atlas import Atlas, Site
 from armillary.domain.projects.lookup import current_atlas
+from armillary.domain.sessions.dialects.fields import shorten
 from armillary.domain.sessions.fold.view import SUBAGENT_SILENCE
-from armillary.domain.sessions.models import SITE, EventRow, PromptRow, SessionRow, SubagentRow, ToolCallRow
+from armillary.domain.sessions.models import SITE, EventRow, MessageRow, SessionRow, SubagentRow, ToolCallRow
 from armillary.infra.clock import now_ms
 from armillary.infra.errors import NotFoundError
 
@@ -41,7 +42,7 @@ def _ticks(db: Session, session: int, ids: dict[int, str]) -> list[Tick]:
     query = select(call.started_at, call.ended_at, call.tool, call.detail, call.agent, call.outcome, call.spawns)
     ticks = []
     for start, end, tool, detail, agent, outcome, spawns in db.execute(
-        query.where(call.session_id == session).order_by(call.number)
+        query.where(call.session_id == session).order_by(call.started_at, call.seq)
     ):
         tick = Tick(ts=start, tool=tool, detail=detail, agent_id=ids.get(agent), end=end, outcome=outcome)
         if not spawns and outcome != "rejected":
@@ -61,11 +62,15 @@ def session_flow(db: Session, session_id: str) -> SessionFlow:
     ids = {agent.number: agent.agent_id for agent in agents}
     site = Site(*db.execute(select(*SITE).where(SessionRow.id == session)).one())
     spans, ticks = _spans(agents, ids, current_atlas(db), site), _ticks(db, session, ids)
-    typed = select(PromptRow.at, PromptRow.text).where(PromptRow.session_id == session).order_by(PromptRow.number)
-    prompts = [FlowPrompt(ts=at, text=text) for at, text in db.execute(typed)]
+    said = MessageRow.session_id == session
+    typed = select(MessageRow.at, func.left(MessageRow.text, 2_000)).where(said, MessageRow.pair == "prompt")
+    prompts = [FlowPrompt(ts=at, text=shorten(text)) for at, text in db.execute(typed.order_by("at", "seq"))]
 
+    ended = (ToolCallRow.session_id == session) & ToolCallRow.ended_at.between(row.start, row.end)
     heard = db.scalars(
-        select(EventRow.at).where(EventRow.session_id == session, EventRow.at.between(row.start, row.end))
+        select(EventRow.at)
+        .where(EventRow.session_id == session, EventRow.at.between(row.start, row.end))
+        .union(select(MessageRow.at).where(said), select(ToolCallRow.ended_at).where(ended))
     )
     segments = segments_of({row.start, row.end, *heard, *(mark.ts for mark in ticks), *(mark.ts for mark in prompts)})
     flow = Flow(

@@ -7,8 +7,9 @@ from sqlalchemy.orm import Session
 
 from armillary.domain.flows.schemas import FlowList, FlowRow
 from armillary.domain.hosts.models import Host
-from armillary.domain.sessions.fold.view import PRESUMED_ENDED_AFTER, project_name
-from armillary.domain.sessions.models import PromptRow, SessionRow, SubagentRow
+from armillary.domain.sessions.dialects.fields import shorten
+from armillary.domain.sessions.fold.view import project_name
+from armillary.domain.sessions.models import MessageRow, SessionRow, SubagentRow
 from armillary.infra.clock import now_ms
 from armillary.infra.errors import InvalidInputError
 
@@ -18,7 +19,10 @@ _ITS_SUBAGENTS = SubagentRow.session_id == SessionRow.id
 
 def flow_rows(db: Session, which: ColumnElement[bool], limit: int) -> dict[int, FlowRow]:
     """By the id of the session's row."""
-    first_prompt = select(PromptRow.text).where(PromptRow.session_id == SessionRow.id, PromptRow.number == 1)
+    typed = (MessageRow.session_id == SessionRow.id) & (MessageRow.pair == "prompt")
+    first_prompt = (
+        select(func.left(MessageRow.text, 2_000)).where(typed).order_by(MessageRow.at, MessageRow.seq).limit(1)
+    )
     query = (
         select(
             SessionRow.id,
@@ -29,9 +33,7 @@ def flow_rows(db: Session, which: ColumnElement[bool], limit: int) -> dict[int, 
             first_prompt.scalar_subquery().label("prompt"),
             SessionRow.started_at.label("start"),
             SessionRow.last_seen.label("end"),
-            (SessionRow.ended_at.is_not(None) | (SessionRow.last_seen < now_ms() - PRESUMED_ENDED_AFTER)).label(
-                "ended"
-            ),
+            (SessionRow.ended_at.is_not(None) | (SessionRow.listed_until < now_ms())).label("ended"),
             select(func.count()).where(_ITS_SUBAGENTS).scalar_subquery().label("agent_count"),
             SessionRow.tool_count,
             SessionRow.error_count,
@@ -41,11 +43,19 @@ def flow_rows(db: Session, which: ColumnElement[bool], limit: int) -> dict[int, 
         .order_by(SessionRow.started_at.desc(), SessionRow.id.desc())
         .limit(limit)
     )
-    return {row["id"]: FlowRow(**row, project=project_name(row["cwd"])) for row in db.execute(query).mappings()}
+    return {
+        row["id"]: FlowRow(
+            **{**row, "prompt": row["prompt"] and shorten(row["prompt"])}, project=project_name(row["cwd"])
+        )
+        for row in db.execute(query).mappings()
+    }
 
 
 def list_flows(db: Session, limit: int, after: str | None) -> FlowList:
-    which = (SessionRow.tool_count > 0) | exists().where(_ITS_SUBAGENTS)
+    return page_of_sessions(db, (SessionRow.tool_count > 0) | exists().where(_ITS_SUBAGENTS), limit, after)
+
+
+def page_of_sessions(db: Session, which: ColumnElement[bool], limit: int, after: str | None) -> FlowList:
     if after is not None:
         if not (cursor := _CURSOR.fullmatch(after)):
             raise InvalidInputError("after is not valid. Pass the `next` of the page before.")

@@ -12,40 +12,41 @@ from armillary.domain.sessions import schemas
 from armillary.domain.sessions.derive import STATE
 from armillary.domain.sessions.derived_rows import TOPIC
 from armillary.domain.sessions.fold.view import next_change, view
-from armillary.domain.sessions.models import SITE, SessionRow, SubagentRow
+from armillary.domain.sessions.models import SITE, SessionRow, SubagentRow, Tombstone
 from armillary.infra import bus
 from armillary.infra.clock import now_ms
 from armillary.infra.schema import iso_now
 
 
-def _sessions(db: Session, which: ColumnElement[bool], now: int) -> list[schemas.Session]:
+def cards(db: Session, which: ColumnElement[bool], now: int) -> list[schemas.Session]:
     query = select(SessionRow.public_id, SessionRow.source, SessionRow.state, Host.name, *SITE).join(Host).where(which)
     rows = db.execute(query.order_by(SessionRow.last_seen.desc(), SessionRow.id)).all()
-    atlas, cards = current_atlas(db), []
+    atlas, found = current_atlas(db), []
     for public_id, source, state, host, *where in rows:
         card = view(STATE.validate_json(state), now, session_id=public_id, source=source, host=host)
         site = Site._make(where)
         card.node_id = atlas.match(site).node
         for subagent in card.subagents:
             subagent.node_id = atlas.agent_node(site, subagent.type)
-        cards.append(card)
-    return cards
+        found.append(card)
+    return found
 
 
 def board(db: Session) -> schemas.Board:
     """Every open session and those that ended in the last day, the most recently heard first."""
     now = now_ms()
-    return schemas.Board(generated_at=iso_now(), sessions=_sessions(db, SessionRow.listed_until >= now, now))
+    return schemas.Board(generated_at=iso_now(), sessions=cards(db, SessionRow.listed_until >= now, now))
 
 
 def board_change(db: Session, ids: Collection[int]) -> schemas.BoardChange:
     now, changed = now_ms(), SessionRow.id.in_(ids)
-    sessions = _sessions(db, changed & (SessionRow.listed_until >= now), now)
+    sessions = cards(db, changed & (SessionRow.listed_until >= now), now)
     removed = []
     if len(sessions) < len(ids):
         removed = list(
             db.scalars(select(SessionRow.public_id).where(changed, SessionRow.listed_until.between(1, now - 1)))
         )
+        removed += db.scalars(select(Tombstone.public_id).where(Tombstone.session_id.in_(ids)))
     return schemas.BoardChange(generated_at=iso_now(), sessions=sessions, removed=removed)
 
 

@@ -33,7 +33,14 @@ class Checkpoint:
     source: str
     fold_version: int
     state: str
+    """What its hooks alone say."""
     position: str
+    revision: int
+    transcribed: bool
+
+    @property
+    def is_new(self) -> bool:
+        return self.position == "{}" and not self.transcribed
 
 
 @dataclass(frozen=True)
@@ -43,11 +50,12 @@ class Step:
     stamp: Stamp
     at: int
     reading: Reading
+    event_id: str
 
 
 @dataclass(frozen=True)
 class Derived:
-    id: int
+    session: Checkpoint
     fold: Fold
     position: Position
     replayed: bool
@@ -68,13 +76,15 @@ def read_event(source: str, payload: Payload, repo: Repo | None) -> Reading:
     return replace(reading, repo=repo) if repo else reading
 
 
-def _fold(session: int, state: SessionState, position: Position, steps: list[Step], *, replayed: bool) -> Derived:
+def _fold(
+    session: Checkpoint, state: SessionState, position: Position, steps: list[Step], *, replayed: bool
+) -> Derived:
     fold, position = Fold(state), position.including(step.stamp for step in steps)
     for step in sorted(steps, key=lambda step: position.key(step.stamp)):
         try:
-            advance(fold, step.reading, step.at)
+            advance(fold, step.reading, step.at, step.event_id, step.stamp.wall)
         except Exception:
-            log.exception("an event could not be applied", session=session)
+            log.exception("an event could not be applied", session=session.id)
         position.last = step.stamp
     return Derived(session, fold, position, replayed)
 
@@ -87,19 +97,21 @@ def _stored_steps(db: Session, session: int, source: str) -> Iterable[Step]:
     for row in db.execute(query.execution_options(yield_per=500)):
         stamp = stamp_of(row.id, row.event_id, row.boot, row.tick, row.wall)
         repo = Repo(row.repo_root, row.repo_remote) if row.repo_root else None
-        yield Step(stamp, row.at, read_event(source, row.payload, repo))
+        yield Step(stamp, row.at, read_event(source, row.payload, repo), row.event_id)
 
 
-def replay(db: Session, session: int, source: str) -> Derived:
-    return _fold(session, SessionState(), Position(), list(_stored_steps(db, session, source)), replayed=True)
+def replay(db: Session, session: Checkpoint) -> Derived:
+    return _fold(
+        session, SessionState(), Position(), list(_stored_steps(db, session.id, session.source)), replayed=True
+    )
 
 
 def derive(db: Session, session: Checkpoint, steps: list[Step]) -> Derived:
     """`steps` are the session's new events, already stored."""
     if session.position == "{}":
-        return _fold(session.id, SessionState(), Position(), steps, replayed=False)
+        return _fold(session, SessionState(), Position(), steps, replayed=False)
     if session.fold_version == VERSION:
         position = POSITION.validate_json(session.position)
         if position.continues_with([step.stamp for step in steps]):
-            return _fold(session.id, STATE.validate_json(session.state), position, steps, replayed=False)
-    return replay(db, session.id, session.source)
+            return _fold(session, STATE.validate_json(session.state), position, steps, replayed=False)
+    return replay(db, session)

@@ -21,14 +21,21 @@ class SessionKey(NamedTuple):
 _KEYS = "json_to_recordset(:rows) AS k(host_id integer, source text, agent_session_id text, public_id text)"
 _FIND = text(f"""
     SELECT s.* FROM {_KEYS} CROSS JOIN LATERAL (
-        SELECT host_id, source, agent_session_id, id, fold_version, state, position FROM sessions
+        SELECT host_id, source, agent_session_id, id, fold_version, coalesce(hook_state, state) AS state, position,
+            revision, hook_state IS NOT NULL AS transcribed
+        FROM sessions
         WHERE (host_id, source, agent_session_id) = (k.host_id, k.source, k.agent_session_id) LIMIT 1
     ) s
 """)
+_ITS_TOMBSTONE = """
+    SELECT FROM tombstones t
+    WHERE (t.host_id, t.source, t.agent_session_id) = (k.host_id, k.source, k.agent_session_id)
+"""
 _CREATE = text(f"""
     INSERT INTO sessions (host_id, source, agent_session_id, public_id)
-    SELECT * FROM {_KEYS} ORDER BY public_id ON CONFLICT DO NOTHING
+    SELECT * FROM {_KEYS} WHERE NOT EXISTS ({_ITS_TOMBSTONE}) ORDER BY public_id ON CONFLICT DO NOTHING
 """)
+_DELETED = text(f"SELECT host_id, source, agent_session_id FROM {_KEYS} WHERE EXISTS ({_ITS_TOMBSTONE})")
 
 
 def public_id(key: SessionKey, attempt: int) -> str:
@@ -41,12 +48,16 @@ def public_id(key: SessionKey, attempt: int) -> str:
 
 
 def find_sessions(db: Session, keys: Iterable[SessionKey]) -> dict[SessionKey, Checkpoint]:
+    """A deleted session is left out."""
     found: dict[SessionKey, Checkpoint] = {}
     missing, attempt = list(dict.fromkeys(keys)), 0
     while True:
         for row in db.execute(_FIND, {"rows": json.dumps([key._asdict() for key in missing])}):
-            found[SessionKey(*row[:3])] = Checkpoint(row.id, row.source, row.fold_version, row.state, row.position)
+            found[SessionKey(*row[:3])] = Checkpoint(row.id, row.source, *row[4:])
         missing = [key for key in missing if key not in found]
+        if missing and attempt:
+            deleted = db.execute(_DELETED, {"rows": json.dumps([key._asdict() for key in missing])})
+            missing = list(set(missing) - set(map(SessionKey._make, deleted)))
         if not missing:
             return found
         rows = [{**key._asdict(), "public_id": public_id(key, attempt)} for key in missing]

@@ -1,10 +1,10 @@
-"""Events are the truth. All else here, but a session's identity, is derived from them. Times are epoch milliseconds."""
+"""Events and transcripts are the truth, and sessions are derived from them. Times are epoch milliseconds."""
 
 from datetime import datetime
 from typing import Annotated, Any
 
 from sqlalchemy import BigInteger, ForeignKey, Identity, Index, UniqueConstraint, func, text
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.orm import Mapped, mapped_column
 
 from armillary.domain.hosts.models import Host
@@ -39,9 +39,15 @@ class SessionRow(Base):
     listed_until: Mapped[Big] = mapped_column(server_default="0", index=True)
     changes_at: Mapped[Big | None]
     """When silence next changes its card."""
+    phase: Mapped[str | None]
+    phase_since: Mapped[Big | None]
     fold_version: Mapped[int] = mapped_column(server_default="0", index=True)
     state: Mapped[str] = mapped_column(server_default="{}")
     position: Mapped[str] = mapped_column(server_default="{}")
+    hook_state: Mapped[str | None]
+    """Set once it has a transcript: what its hooks alone say. `state` is then the merged one."""
+    revision: Mapped[Big] = mapped_column(server_default="0")
+    """Rises each time the session is saved."""
 
 
 SITE = (SessionRow.host_id, SessionRow.cwd, SessionRow.repo_root, SessionRow.repo_remote)
@@ -74,6 +80,8 @@ class SubagentRow(Base):
     number: Mapped[int] = mapped_column(primary_key=True)
     agent_id: Mapped[str]
     parent: Mapped[int]
+    spawn: Mapped[int | None]
+    """The number of the call that made it."""
     type: Mapped[str]
     description: Mapped[str | None]
     background: Mapped[bool]
@@ -83,13 +91,31 @@ class SubagentRow(Base):
     tool_count: Mapped[int]
 
 
-class ToolCallRow(Base):
-    __tablename__ = "tool_calls"
+class _Step:
+    """What calls and messages have in common. `merging.sightings` explains the columns that pair them."""
 
     session_id: Mapped[OfSession]
     number: Mapped[int] = mapped_column(primary_key=True)
+    """Names the row. Its time, and then `seq`, give its order."""
     agent: Mapped[int]
     """A subagent's number, or 0 for the main agent."""
+    seq: Mapped[int]
+    revision: Mapped[Big]
+    """The session's revision when the row last changed."""
+    pair: Mapped[str]
+    turn: Mapped[str | None]
+    likeness: Mapped[str]
+    clock: Mapped[Big]
+    heard: Mapped[int | None]
+    written: Mapped[str | None]
+    sides: Mapped[str | None]
+    """Where both hooks and a transcript tell of it: the two sightings, as JSON."""
+
+
+class ToolCallRow(_Step, Base):
+    __tablename__ = "tool_calls"
+    __table_args__ = (Index(None, "session_id", "pair"),)
+
     call_id: Mapped[str | None]
     tool: Mapped[str]
     detail: Mapped[str]
@@ -97,12 +123,40 @@ class ToolCallRow(Base):
     started_at: Mapped[Big]
     ended_at: Mapped[Big | None]
     outcome: Mapped[str | None]
+    exit_code: Mapped[int | None]
+    added: Mapped[int | None]
+    removed: Mapped[int | None]
+    start_event: Mapped[str | None]
+    end_event: Mapped[str | None]
+    lines: Mapped[list[int]] = mapped_column(ARRAY(BigInteger))
 
 
-class PromptRow(Base):
-    __tablename__ = "prompts"
+class MessageRow(_Step, Base):
+    __tablename__ = "messages"
+    __table_args__ = (Index(None, "session_id", "pair"),)
 
-    session_id: Mapped[OfSession]
-    number: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str]
     at: Mapped[Big]
     text: Mapped[str]
+
+
+class ProgressRow(Base):
+    """How far a background worker has followed a session."""
+
+    __tablename__ = "session_progress"
+
+    session_id: Mapped[OfSession]
+    follower: Mapped[str] = mapped_column(primary_key=True)
+    revision: Mapped[Big]
+
+
+class Tombstone(Base):
+    """A deleted session. Whatever comes for it later is dropped."""
+
+    __tablename__ = "tombstones"
+
+    host_id: Mapped[int] = mapped_column(ForeignKey(Host.id, ondelete="CASCADE"), primary_key=True)
+    source: Mapped[str] = mapped_column(primary_key=True)
+    agent_session_id: Mapped[str] = mapped_column(primary_key=True)
+    session_id: Mapped[Big]
+    public_id: Mapped[str]

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from armillary.domain.prices.schemas import Usage
 from armillary.infra.schema import ApiModel
 
 State = Literal["running", "blocked", "idle", "stale", "failed", "ended"]
@@ -46,6 +47,18 @@ class Session(ApiModel):
     subagent_stops: int
     waiting: int = Field(description="Subagents still at work.")
     subagents: list[Subagent]
+
+
+class SessionOverview(Session):
+    title: str | None = Field(description="The agent's own name for the conversation.")
+    usage: Usage = Field(description="Subagents included.")
+    cost_usd: float | None = Field(description="Null if none of its usage has a known price.")
+    cost_complete: bool = Field(description="False if some of its usage has no known price.")
+    cost_reported: bool = Field(description="Whether all of the cost is the agent's own figure.")
+    context_tokens: int | None = Field(description="The size of the main agent's latest prompt.")
+    context_window: int | None
+    transcript_rows: int
+    unknown_rows: int = Field(description="Transcript rows that are stored but not understood.")
 
 
 class Board(ApiModel):

@@ -5,6 +5,8 @@ from typing import Literal
 
 Outcome = Literal["ok", "error", "denied", "interrupted", "rejected", "unknown"]
 """`rejected`: refused by the client before it began. `unknown`: its end was never reported."""
+MessageKind = Literal["prompt", "reply", "reasoning", "compaction", "interrupt", "failure", "notice"]
+"""`failure`: the turn ended in an error. `notice`: the client began a turn, as to report a finished task."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +18,18 @@ class Tool:
     detail: str = ""
     fingerprint: str = ""
     """Equal for equal input, which pairs the events of a call that has no id."""
+    pair: str | None = None
+    """Where a transcript may not know the call by its id: what both it and the hooks do know."""
+
+
+@dataclass(frozen=True)
+class Effect:
+    exit_code: int | None = None
+    added: int | None = None
+    removed: int | None = None
+
+
+NO_EFFECT = Effect()
 
 
 @dataclass(frozen=True)
@@ -41,6 +55,8 @@ class Prompted:
 class Woken:
     """A turn began that the person did not ask for, such as one that reports a finished task."""
 
+    text: str = ""
+
 
 @dataclass(frozen=True)
 class CallStarted:
@@ -59,6 +75,7 @@ class CallEnded:
     child_id: str | None = None
     """For a spawn, the subagent that it made."""
     child_runs_on: bool | None = None
+    effect: Effect = NO_EFFECT
 
 
 @dataclass(frozen=True)
@@ -89,7 +106,7 @@ class SubagentStarted:
 
 @dataclass(frozen=True)
 class SubagentStopped:
-    pass
+    reply: str | None = None
 
 
 @dataclass(frozen=True)
@@ -106,6 +123,7 @@ class TurnEnded:
     reason: str | None = None
     still_running: tuple[str, ...] | None = None
     """Every background task, where the client lists them."""
+    reply: str | None = None
 
 
 @dataclass(frozen=True)
@@ -113,6 +131,7 @@ class TurnReported:
     """A whole turn in one event, from a client whose hooks are off."""
 
     prompt: str
+    reply: str | None = None
 
 
 @dataclass(frozen=True)
@@ -123,6 +142,7 @@ class Waiting:
 @dataclass(frozen=True)
 class Compacting:
     finished: bool
+    summary: str = ""
 
 
 @dataclass(frozen=True)
@@ -168,5 +188,10 @@ class Reading:
     model: str | None = None
     agent_id: str | None = None
     agent_type: str | None = None
+    turn: str | None = None
+    """The client's id for the turn."""
+    clock: int | None = None
+    """The payload's own time."""
+    context_window: int | None = None
     ambient: bool = False
     """Housekeeping that must not put a session on the board, or keep one alive."""

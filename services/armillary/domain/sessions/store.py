@@ -12,6 +12,7 @@ from armillary.domain.sessions.derive import Checkpoint, Step, derive, read_even
 from armillary.domain.sessions.derived_rows import save
 from armillary.domain.sessions.events import Event
 from armillary.domain.sessions.identity import SessionKey, find_sessions
+from armillary.domain.sessions.merging.saving import save_merged
 from armillary.infra import bus
 from armillary.infra.db import Lock
 
@@ -55,12 +56,17 @@ def store_events(db: Session, events: Sequence[Event]) -> None:
             "payload": event.payload,
         }
         for event in unique.values()
+        if _key(event) in sessions
     ]
     steps: defaultdict[Checkpoint, list[Step]] = defaultdict(list)
     for row_id, host_id, event_id in db.execute(_INSERT, {"rows": json.dumps(rows, ensure_ascii=False)}).all():
         event = unique[host_id, event_id]
         stamp = stamp_of(row_id, event_id, event.boot, event.tick, event.wall)
-        steps[sessions[_key(event)]].append(Step(stamp, event.at, read_event(event.source, event.payload, event.repo)))
-    save(db, [derive(db, session, new) for session, new in steps.items()])
-    if any(session.position == "{}" for session in steps):
+        reading = read_event(event.source, event.payload, event.repo)
+        steps[sessions[_key(event)]].append(Step(stamp, event.at, reading, event_id))
+    save(db, [derive(db, session, new) for session, new in steps.items() if not session.transcribed])
+    for session, new in steps.items():
+        if session.transcribed:
+            save_merged(db, derive(db, session, new))
+    if any(session.is_new for session in steps):
         bus.announce(db, SURVEY_TOPIC)

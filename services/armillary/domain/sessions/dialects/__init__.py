@@ -4,6 +4,7 @@ from typing import Protocol
 
 from armillary.domain.sessions.dialects import claude, codex, gemini, generic
 from armillary.domain.sessions.dialects.fields import Payload
+from armillary.domain.sessions.dialects.results import CallDetail
 from armillary.domain.sessions.signals import Reading
 
 
@@ -13,6 +14,9 @@ class Dialect(Protocol):
 
     def read(self, payload: Payload) -> Reading:
         """Any field may be missing or of the wrong type."""
+
+    def result(self, payload: Payload) -> CallDetail:
+        """What the event that ended a call says it gave back."""
 
 
 DIALECTS: dict[str, Dialect] = {

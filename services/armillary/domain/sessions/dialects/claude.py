@@ -3,13 +3,14 @@
 import re
 
 from armillary.domain.sessions import signals as s
-from armillary.domain.sessions.dialects import fields
+from armillary.domain.sessions.dialects import fields, results
 from armillary.domain.sessions.dialects.fields import Payload
+from armillary.domain.sessions.dialects.results import CallDetail
 
 # These can come before a session starts, under an id that is never used again, or with nobody at the keyboard.
 _AMBIENT = ("InstructionsLoaded", "ConfigChange", "FileChanged", "Setup")
 _QUESTIONS = ("AskUserQuestion", "ExitPlanMode")
-_NOTIFICATION = re.compile(r"<task-id>([^<]{1,200})</task-id>(?:\s*<tool-use-id>([^<]{1,200})</tool-use-id>)?")
+NOTIFICATION = re.compile(r"<task-id>([^<]{1,200})</task-id>(?:\s*<tool-use-id>([^<]{1,200})</tool-use-id>)?")
 _ERROR_TEXT = re.compile(r"\s*error\b", re.IGNORECASE)
 
 
@@ -20,8 +21,15 @@ def session_id(payload: Payload) -> str | None:
 def _prompt(payload: Payload) -> list[s.Signal]:
     prompt = fields.text(payload, "prompt") or ""
     if not prompt.lstrip().startswith("<task-notification>"):
-        return [s.Prompted(fields.shorten(prompt))]
-    return [*(s.TaskFinished(found[1], found[2]) for found in _NOTIFICATION.finditer(prompt)), s.Woken()]
+        return [s.Prompted(prompt)]
+    return [*(s.TaskFinished(found[1], found[2]) for found in NOTIFICATION.finditer(prompt)), s.Woken(prompt)]
+
+
+def result(payload: Payload) -> CallDetail:
+    name, response = fields.label(payload, "tool_name") or "", payload.get("tool_response")
+    if payload.get("hook_event_name") == "PostToolUse":
+        return results.claude(name, response)
+    return results.claude(name, None, results.text_of(payload.get("error") or payload.get("reason") or response))
 
 
 def _call_ended(payload: Payload) -> s.CallEnded:
@@ -34,7 +42,8 @@ def _call_ended(payload: Payload) -> s.CallEnded:
     ):
         outcome = "error"
     runs_on = {"async_launched": True, "completed": False}.get(fields.text(response, "status") or "")
-    return s.CallEnded(fields.hook_tool(payload), outcome, fields.identifier(response, "agentId"), runs_on)
+    effect = result(payload).effect if outcome == "ok" else s.NO_EFFECT
+    return s.CallEnded(fields.hook_tool(payload), outcome, fields.identifier(response, "agentId"), runs_on, effect)
 
 
 def _batch(payload: Payload) -> s.BatchEnded:
@@ -55,12 +64,13 @@ def _notification(payload: Payload) -> list[s.Signal]:
 
 
 def _stop(payload: Payload) -> s.TurnEnded:
+    reply = fields.text(payload, "last_assistant_message")
     if not isinstance(payload.get("background_tasks"), list):
-        return s.TurnEnded()
+        return s.TurnEnded(reply=reply)
     running = [
         task for task in fields.mappings(payload, "background_tasks") if task.get("status") in ("running", "pending")
     ]
-    return s.TurnEnded(still_running=tuple(fields.identifier(task, "id") or "" for task in running))
+    return s.TurnEnded(still_running=tuple(fields.identifier(task, "id") or "" for task in running), reply=reply)
 
 
 def signals(payload: Payload) -> list[s.Signal]:
@@ -78,7 +88,7 @@ def signals(payload: Payload) -> list[s.Signal]:
             return [_call_ended(payload)]
         case "PostToolUseFailure":
             outcome: s.Outcome = "interrupted" if payload.get("is_interrupt") is True else "error"
-            return [s.CallEnded(fields.hook_tool(payload), outcome)]
+            return [s.CallEnded(fields.hook_tool(payload), outcome, effect=result(payload).effect)]
         case "PermissionDenied":
             return [s.CallEnded(fields.hook_tool(payload), "denied")]
         case "PostToolBatch":
@@ -94,7 +104,7 @@ def signals(payload: Payload) -> list[s.Signal]:
         case "SubagentStart":
             return [s.SubagentStarted()]
         case "SubagentStop":
-            return [s.SubagentStopped()]
+            return [s.SubagentStopped(fields.text(payload, "last_assistant_message"))]
         case "Stop":
             return [_stop(payload)]
         case "StopFailure":
@@ -102,7 +112,7 @@ def signals(payload: Payload) -> list[s.Signal]:
                 s.TurnEnded("failed", fields.label(payload, "last_assistant_message") or fields.label(payload, "error"))
             ]
         case "PreCompact" | "PostCompact" as event:
-            return [s.Compacting(finished=event == "PostCompact")]
+            return [s.Compacting(event == "PostCompact", fields.text(payload, "compact_summary") or "")]
         case "SessionEnd":
             return [s.Ended()]
     return []
@@ -115,6 +125,8 @@ def reading(payload: Payload, found: list[s.Signal]) -> s.Reading:
         model=fields.label(payload, "to_model" if payload.get("hook_event_name") == "PostModelSwitch" else "model"),
         agent_id=fields.identifier(payload, "agent_id"),
         agent_type=fields.label(payload, "agent_type"),
+        turn=fields.identifier(payload, "prompt_id") or fields.identifier(payload, "turn_id"),
+        context_window=fields.count(fields.mapping(payload, "context_window"), "context_window_size") or None,
         ambient=payload.get("hook_event_name") in _AMBIENT,
     )
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from datetime import UTC, datetime
 from typing import Any
 
 from armillary.domain.sessions.signals import Spawn, Tool
@@ -38,6 +39,21 @@ def identifier(payload: Payload, key: str) -> str | None:
     if isinstance(value, str) and len(value) > MAX_TEXT:
         return f"{value[:100]}-{hashlib.sha256(value.encode()).hexdigest()[:16]}"
     return label(payload, key)
+
+
+def count(payload: Payload, key: str) -> int:
+    """0 for anything but a plausible count."""
+    value = payload.get(key)
+    return value if type(value) is int and 0 < value < 2**31 else 0
+
+
+def moment(payload: Payload, key: str = "timestamp") -> int | None:
+    """An ISO time, in epoch milliseconds."""
+    try:
+        time = datetime.fromisoformat(payload[key])
+        return round((time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp() * 1000)
+    except (KeyError, TypeError, ValueError, OverflowError):
+        return None
 
 
 def mapping(payload: Payload, key: str) -> Payload:

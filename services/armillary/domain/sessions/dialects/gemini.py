@@ -3,32 +3,47 @@
 import re
 
 from armillary.domain.sessions import signals as s
-from armillary.domain.sessions.dialects import fields
+from armillary.domain.sessions.dialects import fields, results
 from armillary.domain.sessions.dialects.fields import Payload
+from armillary.domain.sessions.dialects.results import CallDetail
 
 _INJECTED = re.compile(r"\A(?:\s*<hook_context>.*?</hook_context>)+", re.DOTALL)
-_EXIT_CODE = re.compile(r"^Exit Code: (-?\d{1,10})$", re.MULTILINE)
 
 
 def session_id(payload: Payload) -> str | None:
     return fields.identifier(payload, "session_id")
 
 
+def typed(prompt: str) -> str:
+    """Without the context that hooks put in front of it."""
+    return _INJECTED.sub("", prompt).strip()
+
+
+def spawn_of(name: str, given: Payload) -> s.Spawn | None:
+    if name != "invoke_agent":
+        return None
+    return s.Spawn(fields.label(given, "agent_name"), fields.label(given, "prompt"), background=False)
+
+
 def _call_started(payload: Payload) -> s.CallStarted:
-    tool, given = fields.hook_tool(payload), fields.mapping(payload, "tool_input")
-    if tool.name == "invoke_agent":
-        return s.CallStarted(tool, s.Spawn(fields.label(given, "agent_name"), fields.label(given, "prompt"), False))
+    tool = fields.hook_tool(payload)
+    if spawn := spawn_of(tool.name, fields.mapping(payload, "tool_input")):
+        return s.CallStarted(tool, spawn)
     return s.CallStarted(
         tool, asks_person=tool.name == "ask_user", unmarked=True, last_of_agent=tool.name == "complete_task"
     )
 
 
+def result(payload: Payload) -> CallDetail:
+    name, response = fields.label(payload, "tool_name") or "", fields.mapping(payload, "tool_response")
+    error = fields.text(fields.mapping(response, "error"), "message") or ("Failed" if response.get("error") else None)
+    return results.gemini(name, response.get("llmContent"), response.get("returnDisplay"), error)
+
+
 def _call_ended(payload: Payload) -> s.CallEnded:
-    tool, response = fields.hook_tool(payload), fields.mapping(payload, "tool_response")
-    # The client writes the exit code after the output, so it is the last such line that counts.
-    codes = _EXIT_CODE.findall(fields.text(response, "llmContent") or "") if tool.name == "run_shell_command" else []
-    failed = bool(response.get("error")) or response.get("isError") is True or (codes and int(codes[-1]) != 0)
-    return s.CallEnded(tool, "error" if failed else "ok")
+    response, effect = fields.mapping(payload, "tool_response"), result(payload).effect
+    failed = response.get("error") or response.get("isError") is True or effect.exit_code
+    return s.CallEnded(fields.hook_tool(payload), "error" if failed else "ok", effect=effect)
 
 
 def _signals(payload: Payload) -> list[s.Signal]:
@@ -36,7 +51,7 @@ def _signals(payload: Payload) -> list[s.Signal]:
         case "SessionStart":
             return [s.Started()]
         case "BeforeAgent":
-            return [s.Prompted(fields.shorten(_INJECTED.sub("", fields.text(payload, "prompt") or "")))]
+            return [s.Prompted(typed(fields.text(payload, "prompt") or ""))]
         case "BeforeTool":
             return [_call_started(payload)]
         case "AfterTool":
@@ -44,7 +59,8 @@ def _signals(payload: Payload) -> list[s.Signal]:
         case "Notification" if payload.get("notification_type") == "ToolPermission":
             return [s.Asked("Needs permission")]
         case "AfterAgent":
-            return [s.TurnEnded()]
+            reply = (fields.text(payload, "prompt_response") or "").strip()
+            return [s.TurnEnded(reply=None if reply == "[no response text]" else reply)]
         case "SessionEnd":
             return [s.Ended()]
     # PreCompress is left out: it fires before nearly every model call, with nothing compressed.
@@ -53,4 +69,4 @@ def _signals(payload: Payload) -> list[s.Signal]:
 
 def read(payload: Payload) -> s.Reading:
     model = fields.label(fields.mapping(payload, "llm_request"), "model") or fields.label(payload, "model")
-    return s.Reading(tuple(_signals(payload)), cwd=fields.folder(payload), model=model)
+    return s.Reading(tuple(_signals(payload)), cwd=fields.folder(payload), model=model, clock=fields.moment(payload))

@@ -3,6 +3,7 @@
 from armillary.domain.sessions import signals as s
 from armillary.domain.sessions.dialects import fields
 from armillary.domain.sessions.dialects.fields import Payload
+from armillary.domain.sessions.dialects.results import CallDetail
 
 
 def session_id(payload: Payload) -> str | None:
@@ -16,7 +17,7 @@ def _signals(payload: Payload) -> list[s.Signal]:
         case "SessionStart":
             return [s.Started()]
         case "UserPromptSubmit":
-            return [s.Prompted(fields.shorten(fields.text(payload, "prompt") or ""))]
+            return [s.Prompted(fields.text(payload, "prompt") or "")]
         case "PreToolUse":
             return [s.CallStarted(tool, fields.agent_spawn(tool.name, fields.mapping(payload, "input")))]
         case "PostToolUse":
@@ -30,6 +31,10 @@ def _signals(payload: Payload) -> list[s.Signal]:
         case "SessionEnd":
             return [s.Ended()]
     return []
+
+
+def result(payload: Payload) -> CallDetail:
+    return CallDetail()
 
 
 def read(payload: Payload) -> s.Reading:

@@ -1,23 +1,28 @@
 """Applies one event to a session."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from armillary.domain.sessions import signals as s
+from armillary.domain.sessions.dialects.fields import shorten
 from armillary.domain.sessions.fold import agents, calls
-from armillary.domain.sessions.fold.state import MAIN, Agent, Fold, Prompt
+from armillary.domain.sessions.fold.state import MAIN, Agent, Fold, Message
 
 
-def advance(fold: Fold, reading: s.Reading, at: int) -> None:
+def advance(fold: Fold, reading: s.Reading, at: int, event: str | None = None, wall: int | None = None) -> None:
     if reading.ambient:
         return
     state = fold.state
     # The order of events is exact and their clock is not, so time is never let run backwards.
     fold.at = state.last_seen = max(at, state.last_seen)
+    fold.event_at = at
     state.started_at = state.started_at or fold.at
+    fold.event, fold.turn, fold.clock = event, reading.turn, reading.clock or wall or at
     if state.cwd is None:
         state.cwd, state.repo = reading.cwd, reading.repo
-    if reading.model and not reading.agent_id:
-        state.model = reading.model
+    if not reading.agent_id:
+        state.model = reading.model or state.model
+        state.context_window = reading.context_window or state.context_window
     for signal in reading.signals:
         _apply(fold, signal, _speaker(fold, reading, signal))
         state.saw_hooks |= not isinstance(signal, s.TurnReported)
@@ -53,6 +58,10 @@ def _apply(fold: Fold, signal: s.Signal, child: Agent | None) -> None:
         case s.SubagentStopped():
             state.subagent_stops += 1
             if stopped := child or next(iter(agents.working(fold)), None):
+                if child and child.number > MAIN and signal.reply:
+                    # A child that outlives its parent's turn reports the next turn's id, so its own stands in.
+                    fold.turn = child.id
+                    _said(fold, "reply", signal.reply, child.number)
                 agents.finish(fold, stopped)
         case s.TaskFinished():
             _task_finished(fold, signal)
@@ -70,18 +79,27 @@ def _apply(fold: Fold, signal: s.Signal, child: Agent | None) -> None:
             agents.settle(fold, MAIN, "interrupted")
             _prompted(fold, signal.text)
         case s.Woken():
+            _said(fold, "notice", signal.text)
             _open_turn(fold, "Reading a task's result")
         case s.TurnEnded():
             _turn_ended(fold, signal)
+            if signal.how != "done":
+                _said(fold, "failure" if signal.how == "failed" else "interrupt", signal.reason or "")
+            elif signal.reply:
+                _said(fold, "reply", signal.reply)
         case s.TurnReported():
             if not state.saw_hooks:
                 _prompted(fold, signal.prompt)
-                state.saw_start, state.turn = True, "done"
+                state.saw_start, state.turn, state.turn_ended_at = True, "done", fold.at
+                if signal.reply:
+                    _said(fold, "reply", signal.reply)
         case s.Waiting():
             if state.turn == "open":
                 _turn_ended(fold, s.TurnEnded("interrupted"))
         case s.Compacting():
             state.compacting = not signal.finished
+            if signal.finished:
+                _said(fold, "compaction", signal.summary)
         case s.Ended():
             agents.settle_all(fold)
             state.ended_at, state.compacting = state.ended_at or fold.at, False
@@ -94,19 +112,26 @@ def _apply(fold: Fold, signal: s.Signal, child: Agent | None) -> None:
 def _open_turn(fold: Fold, activity: str) -> None:
     state = fold.state
     state.turn, state.ended_at, state.compacting, state.activity = "open", None, False, activity
+    state.turn_id = fold.turn
+
+
+def _said(fold: Fold, kind: s.MessageKind, text: str, agent: int = MAIN) -> None:
+    fold.state.messages_made += 1
+    fold.messages.append(Message(fold.state.messages_made, agent, kind, fold.at, text, fold.seq, fold.turn, fold.clock))
 
 
 def _prompted(fold: Fold, text: str) -> None:
     fold.state.prompt_count += 1
-    fold.state.prompt = text or None
-    fold.prompts.append(Prompt(fold.state.prompt_count, fold.at, text))
-    _open_turn(fold, text or "Thinking")
+    fold.state.prompt = shorten(text) or None
+    _said(fold, "prompt", text)
+    _open_turn(fold, fold.state.prompt or "Thinking")
 
 
 def _turn_ended(fold: Fold, signal: s.TurnEnded) -> None:
     state = fold.state
     agents.settle(fold, MAIN, "interrupted" if signal.how == "interrupted" else "unknown")
     state.turn, state.failure, state.compacting, state.just_ended = signal.how, signal.reason, False, []
+    state.turn_ended_at = fold.at
     if signal.still_running is not None:
         # A killed subagent sends no stop. It is just missing from the list.
         for agent in agents.working(fold):
@@ -117,7 +142,7 @@ def _turn_ended(fold: Fold, signal: s.TurnEnded) -> None:
 def _call_started(fold: Fold, signal: s.CallStarted, child: Agent | None) -> None:
     state = fold.state
     if early := calls.take_loose(fold, signal.tool, end_came_first=True):
-        early.tool = signal.tool
+        early.tool, early.start_event = replace(signal.tool, pair=early.tool.pair), fold.event
         fold.calls[early.number] = early
         return
     if signal.unmarked:
@@ -165,6 +190,7 @@ def _call_ended(fold: Fold, signal: s.CallEnded, child: Agent | None) -> None:
             state.tool_count += 1
             if child:
                 child.tool_count += 1
+    call.effect, call.end_event = signal.effect, fold.event
     calls.close(fold, call, signal.outcome)
     calls.drop_asks(fold, call.agent, only_unbound=True)
     agents.spawn_ended(fold, call, signal.child_id, signal.child_runs_on)
@@ -179,10 +205,13 @@ def _batch_ended(fold: Fold, signal: s.BatchEnded, speaker: int) -> None:
     state.saw_batches = True
     for tool in signal.tools:
         if call := calls.find_open(fold, tool, speaker):
+            call.end_event = fold.event
             calls.abandon(fold, call, "rejected" if tool in signal.rejected else "denied")
             agents.spawn_ended(fold, call, None, None)
         elif tool in signal.rejected and tool.call_id not in state.just_ended:
-            calls.close(fold, calls.new_call(fold, speaker, tool), "rejected")
+            call = calls.new_call(fold, speaker, tool)
+            call.end_event = fold.event
+            calls.close(fold, call, "rejected")
     over = {tool.call_id for tool in signal.tools}
     state.just_ended = [call_id for call_id in state.just_ended if call_id not in over]
     calls.drop_asks(fold, speaker)

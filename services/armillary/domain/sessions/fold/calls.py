@@ -15,7 +15,8 @@ def describe(tool: Tool) -> str:
 
 def new_call(fold: Fold, agent: int, tool: Tool) -> Call:
     fold.state.calls_made += 1
-    call = Call(fold.state.calls_made, agent, tool, fold.at)
+    call = Call(fold.state.calls_made, agent, tool, fold.at, seq=fold.seq, turn=fold.turn, clock=fold.clock)
+    call.start_event = fold.event
     fold.calls[call.number] = call
     return call
 
@@ -60,8 +61,11 @@ def abandon(fold: Fold, call: Call, outcome: Outcome) -> None:
 
 def ask(fold: Fold, agent: int, reason: str, call: Call | None, tool: Tool | None) -> None:
     number = call.number if call else None
-    if not any((other.agent, other.call) == (agent, number) for other in fold.state.asks):
-        fold.state.asks.append(Ask(agent, number, f"{reason}: {describe(tool)}" if tool else reason))
+    if same := next((other for other in fold.state.asks if (other.agent, other.call) == (agent, number)), None):
+        same.raised_at = [*same.raised_at, fold.event_at][:MAX_LOOSE]
+    else:
+        text = f"{reason}: {describe(tool)}" if tool else reason
+        fold.state.asks.append(Ask(agent, number, text, [fold.event_at]))
 
 
 def drop_asks(fold: Fold, agent: int, *, only_unbound: bool = False) -> None:

@@ -3,16 +3,17 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from armillary.domain.sessions.signals import Outcome, Repo, Spawn, Tool
+from armillary.domain.sessions.signals import NO_EFFECT, Effect, MessageKind, Outcome, Repo, Spawn, Tool
 
-VERSION = 1
-"""Raise this when a change to a dialect or to the fold should derive stored sessions again.
+VERSION = 2
+"""Raise this when a change to a dialect, a transcript reader or the fold should derive stored sessions again.
 
 The board reads the old state until the scheduler has done so, so a new field needs a default.
 """
 
 MAIN = 0
 """The number of the main agent. Subagents count from 1."""
+Turn = Literal["none", "open", "done", "interrupted", "failed"]
 
 
 @dataclass
@@ -25,6 +26,12 @@ class Call:
     outcome: Outcome | None = None
     spawns: bool = False
     end_came_first: bool = False
+    seq: int = 0
+    turn: str | None = None
+    clock: int = 0
+    effect: Effect = NO_EFFECT
+    start_event: str | None = None
+    end_event: str | None = None
 
 
 @dataclass
@@ -84,13 +91,20 @@ class Ask:
     agent: int
     call: int | None
     text: str
+    raised_at: list[int] = field(default_factory=list)
+    """The own times of the first events that asked it."""
 
 
 @dataclass
-class Prompt:
+class Message:
     number: int
+    agent: int
+    kind: MessageKind
     at: int
     text: str
+    seq: int
+    turn: str | None
+    clock: int
 
 
 @dataclass
@@ -102,7 +116,11 @@ class SessionState:
     cwd: str | None = None
     repo: Repo | None = None
     model: str | None = None
-    turn: Literal["none", "open", "done", "interrupted", "failed"] = "none"
+    context_window: int | None = None
+    title: str | None = None
+    turn: Turn = "none"
+    turn_id: str | None = None
+    turn_ended_at: int | None = None
     failure: str | None = None
     compacting: bool = False
     activity: str | None = None
@@ -110,11 +128,14 @@ class SessionState:
     saw_start: bool = False
     saw_hooks: bool = False
     saw_batches: bool = False
+    unhooked: bool = False
+    """Only its transcript tells of its latest turn, so nothing will say when it ends."""
     prompt_count: int = 0
     tool_count: int = 0
     error_count: int = 0
     subagent_stops: int = 0
     calls_made: int = 0
+    messages_made: int = 0
     agents_made: int = 0
     open_calls: list[Call] = field(default_factory=list)
     loose_calls: list[Call] = field(default_factory=list)
@@ -131,6 +152,15 @@ class Fold:
 
     state: SessionState
     at: int = 0
+    event_at: int = 0
+    """The event's own time, which unlike `at` may run backwards."""
+    event: str | None = None
+    turn: str | None = None
+    clock: int = 0
     calls: dict[int, Call] = field(default_factory=dict)
-    prompts: list[Prompt] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
     agents_changed: bool = False
+
+    @property
+    def seq(self) -> int:
+        return self.state.calls_made + self.state.messages_made

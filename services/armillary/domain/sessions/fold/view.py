@@ -11,6 +11,12 @@ UNATTENDED_AFTER = 12 * 60 * MINUTE
 """A session that waits for the person this long has probably lost its terminal."""
 PRESUMED_ENDED_AFTER = 7 * 24 * 60 * MINUTE
 LISTED_AFTER_END = 24 * 60 * MINUTE
+UNHOOKED_ENDED_AFTER = 30 * MINUTE
+"""Most transcripts never say that their session has ended."""
+
+
+def presumed_end(state: SessionState) -> int:
+    return state.last_seen + (UNHOOKED_ENDED_AFTER if state.unhooked else PRESUMED_ENDED_AFTER)
 
 
 def agent_ended_at(agent: Agent, now: int) -> int | None:
@@ -22,20 +28,23 @@ def agent_ended_at(agent: Agent, now: int) -> int | None:
 def leaves_board_at(state: SessionState) -> int:
     if state.started_at is None:
         return 0
-    return state.ended_at + LISTED_AFTER_END if state.ended_at else state.last_seen + PRESUMED_ENDED_AFTER
+    if state.ended_at or state.unhooked:
+        return (state.ended_at or state.last_seen) + LISTED_AFTER_END
+    return presumed_end(state)
 
 
 def next_change(state: SessionState, now: int) -> int | None:
     """When silence will next change the view."""
     moments = [leaves_board_at(state)]
     if state.ended_at is None:
+        moments.append(presumed_end(state))
         moments += [state.last_seen + wait for wait in (STALE_AFTER, SUBAGENT_SILENCE, UNATTENDED_AFTER)]
         moments += [agent.last_seen + SUBAGENT_SILENCE for agent in state.agents if agent.ended_at is None]
     return min((moment + 1 for moment in moments if moment >= now), default=None)
 
 
 def _state(state: SessionState, silence: int, waiting: int, stale: bool) -> State:
-    if state.ended_at is not None or silence > PRESUMED_ENDED_AFTER:
+    if state.ended_at is not None or state.last_seen + silence > presumed_end(state):
         return "ended"
     if silence > UNATTENDED_AFTER:
         return "stale"

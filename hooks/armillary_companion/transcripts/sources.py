@@ -1,0 +1,18 @@
+"""The sources of transcripts. A new one is a function that lists its streams, and a line in `SOURCES`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from armillary_companion.state import Config
+from armillary_companion.transcripts.files import transcript_files
+from armillary_companion.transcripts.streams import Stream
+
+SOURCES: list[Callable[[Config], Iterator[Stream]]] = [
+    transcript_files,
+]
+
+
+def streams(config: Config) -> Iterator[Stream]:
+    for source in SOURCES:
+        yield from source(config)

@@ -1,0 +1,67 @@
+"""The input and the result of chosen calls, read from the stored events and transcript rows."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import structlog
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from armillary.domain.sessions.dialects import dialect_for, fields
+from armillary.domain.sessions.dialects.fields import Payload
+from armillary.domain.sessions.dialects.results import CallDetail
+from armillary.domain.sessions.models import EventRow, SessionRow, ToolCallRow
+from armillary.domain.transcripts.blocks import rows_at
+from armillary.domain.transcripts.readers import READERS
+
+log = structlog.get_logger()
+
+
+def _about(payload: Payload, call_id: str | None) -> Payload:
+    """One event may report a whole batch of calls."""
+    batch = (call for call in fields.mappings(payload, "tool_calls") if call.get("tool_use_id") == call_id)
+    return {**payload, **next(batch, {})}
+
+
+def _heard(source: str, call_id: str | None, start: Payload | None, end: Payload | None) -> CallDetail:
+    detail = dialect_for(source, end).result(_about(end, call_id)) if end else CallDetail()
+    first = _about(start or end or {}, call_id)
+    given = first.get("tool_input", first.get("input"))
+    given = given if isinstance(given, dict) or given is None else {"command": given}
+    return replace(detail, input=given, cwd=fields.folder(first))
+
+
+def _both(heard: CallDetail, written: CallDetail, cwd: str | None) -> CallDetail:
+    return CallDetail(
+        input=heard.input or written.input,
+        output=written.output if heard.output is None else written.output or heard.output,
+        exit_code=heard.exit_code if written.exit_code is None else written.exit_code,
+        cwd=written.cwd or heard.cwd or cwd,
+        patches=written.patches or heard.patches,
+    )
+
+
+def call_details(db: Session, session: int, numbers: Collection[int]) -> dict[int, CallDetail]:
+    """By the call's number. Its payloads are all held at once, so ask for a few hundred at most.
+
+    The input has the shape that the client's hooks give it: a shell command is its `command`.
+    """
+    found = db.execute(select(SessionRow.host_id, SessionRow.source, SessionRow.cwd).where(SessionRow.id == session))
+    host, source, cwd = found.first() or (0, "", None)
+    row = ToolCallRow
+    query = select(row.number, row.call_id, row.written, row.start_event, row.end_event, row.lines)
+    calls = db.execute(query.where(row.session_id == session, row.number.in_(numbers))).all()
+    ids = {event for call in calls for event in (call.start_event, call.end_event) if event}
+    stored = select(EventRow.event_id, EventRow.payload).where(EventRow.host_id == host, EventRow.event_id.in_(ids))
+    events = {row.event_id: row.payload for row in db.execute(stored)} if ids else {}
+    rows, details = rows_at(db, (line for call in calls for line in call.lines)), {}
+    for call in calls:
+        heard = written = CallDetail()
+        try:
+            heard = _heard(source, call.call_id, events.get(call.start_event), events.get(call.end_event))
+            if own := [rows[line] for line in call.lines if line in rows]:
+                written = READERS[source].detail(call.written, own)
+        except Exception:
+            log.exception("a call could not be read", session=session, number=call.number)
+        details[call.number] = _both(heard, written, cwd)
+    return details

@@ -1,0 +1,1 @@
+"""The tokens that models took and gave, response by response and in totals."""
