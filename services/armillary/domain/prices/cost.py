@@ -1,10 +1,22 @@
-"""List prices, from the table that ships with genai-prices. Nothing is fetched."""
+"""The owner's prices, else those in the table that ships with genai-prices. Nothing is fetched."""
 
 from datetime import datetime
+from fnmatch import fnmatchcase
 
 import genai_prices
 
 from armillary.domain.prices.schemas import Usage
+from armillary.infra.settings import get_settings
+
+
+def _own_cost(model: str, usage: Usage) -> float | None:
+    for pattern, (given, output, *cache) in get_settings().prices.items():
+        if pattern == model.lower() or fnmatchcase(model.lower(), pattern):
+            read, written = cache or (given, given)
+            return (
+                usage.input * given + usage.cache_read * read + usage.cache_write * written + usage.output * output
+            ) / 1e6
+    return None
 
 
 def cost_usd(
@@ -15,6 +27,8 @@ def cost_usd(
     `seller` is a provider's id in genai-prices, and `url` the address of its API. With neither, the model's name
     decides. Some prices rise with the size of the prompt, so a sum of calls would be priced wrongly.
     """
+    if (own := _own_cost(model, usage)) is not None:
+        return own
     counted = genai_prices.Usage(
         input_tokens=usage.input + usage.cache_read + usage.cache_write,
         cache_read_tokens=usage.cache_read,

@@ -1,0 +1,125 @@
+import "./stats.css";
+import { useStats } from "../../api/stats";
+import type { Cost, Stats } from "../../api/types";
+import { count, formatNumber } from "../../components/count";
+import { Loaded } from "../../components/Loaded";
+import { Page, PageHeader } from "../../components/Page";
+import { Segmented } from "../../components/Segmented";
+import { Empty } from "../../components/States";
+import { href, setParams, useRoute } from "../../routing";
+import { formatDuration } from "../../time/duration";
+import { Activity, sessionsOf } from "./Activity";
+import { Block } from "./Block";
+import { costOf, dollars, hours, short, tokensOf } from "./figures";
+import { WeekClock, YearMap } from "./Heat";
+import { Ranking } from "./Ranking";
+import { Spending } from "./Spending";
+
+const SPANS = [
+  { value: "14", label: "14 days" },
+  { value: "30", label: "30 days" },
+  { value: "90", label: "90 days" },
+  { value: "365", label: "Year" },
+];
+
+export default function StatsPanel() {
+  const asked = useRoute().params.days;
+  const days = SPANS.find(({ value }) => value === asked)?.value ?? "14";
+  return (
+    <Page>
+      <PageHeader title="Stats" summary="What your agents did and what it cost, in your own days">
+        <Segmented
+          label="Period"
+          value={days}
+          options={SPANS}
+          onChange={(value) => setParams({ days: value === "14" ? null : value })}
+        />
+      </PageHeader>
+      <Loaded query={useStats(Number(days))} what="the stats">
+        {({ stats, cost }) => (isBlank(stats, cost) ? <NothingYet /> : <Figures stats={stats} cost={cost} />)}
+      </Loaded>
+    </Page>
+  );
+}
+
+function isBlank(stats: Stats, cost: Cost): boolean {
+  const totals = sessionsOf(stats.totals) + stats.ask.turns + stats.crons.length + tokensOf(cost);
+  return totals === 0 && stats.year.every((day) => day.toolCalls === 0);
+}
+
+function NothingYet() {
+  return (
+    <Empty title="Nothing to count yet">
+      <p>
+        <a href={href("hosts")}>Join a machine</a>. Its agents' past sessions are counted too.
+      </p>
+    </Empty>
+  );
+}
+
+function Figures({ stats, cost }: { stats: Stats; cost: Cost }) {
+  const { totals, ask, crons } = stats;
+  const tiles = [
+    ["Sessions", formatNumber(sessionsOf(totals))],
+    ["Prompts", formatNumber(totals.prompts)],
+    ["Tool calls", formatNumber(totals.toolCalls)],
+    ["Errors", formatNumber(totals.errors)],
+    ["Subagents", formatNumber(totals.subagentSpawns)],
+    ["Active", hours(totals.activeMs)],
+    ["Tokens", short(tokensOf(cost))],
+    cost.costUsd === null
+      ? ["Cost", "unknown"]
+      : [cost.costComplete ? "Cost" : "Cost, at least", dollars(cost.costUsd)],
+  ];
+  return (
+    <div className="stats">
+      <dl className="card stats-tiles">
+        {tiles.map(([name, figure]) => (
+          <div key={name}>
+            <dt className="eyebrow">{name}</dt>
+            <dd>{figure}</dd>
+          </div>
+        ))}
+      </dl>
+      <Activity stats={stats} />
+      <Spending cost={cost} />
+      <Block title="The last year" span={6}>
+        <YearMap year={stats.year} />
+      </Block>
+      <Block title="When they work" span={4}>
+        <WeekClock clock={stats.clock} />
+      </Block>
+      <Block title="Ask, all time" span={2}>
+        <Ranking
+          empty="No saved conversations"
+          rows={ask.byModel.map((each) => ({
+            name: each.model ?? each.provider,
+            detail: each.provider,
+            weight: each.turns,
+            figure: count(each.turns / 2, "answer"),
+          }))}
+        />
+        {ask.turns > 0 && (
+          <p className="plot-reading">
+            {count(ask.conversations, "conversation")}
+            {(ask.costUsd !== null || !ask.costComplete) && `, cost ${costOf(ask)}`}
+          </p>
+        )}
+      </Block>
+      {crons.length > 0 && (
+        <Block title="Cron health" span={6}>
+          <Ranking
+            empty="No jobs"
+            rows={crons.map((job) => ({
+              name: job.name,
+              detail: job.id,
+              weight: job.runs ? job.ok / job.runs : 0,
+              figure: `${job.ok} of ${job.runs} ok`,
+              aside: `about ${formatDuration(job.avgMs)} each`,
+            }))}
+          />
+        </Block>
+      )}
+    </div>
+  );
+}
