@@ -9,7 +9,7 @@ from armillary.domain.shell.verbs import VERBS
 
 HUGE = {
     "long": "a" * 300_000,
-    "many commands": "a;" * 100_000,
+    "many commands": "a;" * 30_000,
     "brackets": "(" * 5_000 + "a" + " )" * 5_000,
     "substitutions": "$(" * 5_000 + ")" * 5_000,
     "arrays": "a=(" * 5_000,

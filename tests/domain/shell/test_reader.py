@@ -108,6 +108,7 @@ def test_redirects_and_heredocs_are_told_from_text(script, reads, writes):
         "a.py t/c.py",
         "b.ts",
     ),
+    ("uv run a.py; uv run -m pytest b.py", "a.py b.py", ""),
     ("./cat a; frobnicate b.txt", "", ""),
 )
 def test_nested_shells_and_wrappers_are_seen_through(script, reads, writes):
@@ -194,6 +195,7 @@ def test_the_shell_fills_in_a_python_program_first():
         ("ssh b1 bash -s <<'E'\nrm /a\nE", [("/a", "write", "ssh:b1")]),
         ("ssh b1 ssh b2 rm /a", [("/a", "write", "ssh:b2")]),
         ("scp a b1:/srv/", [(f"{CWD}/a", "read", None), ("/srv/a", "write", "ssh:b1")]),
+        ("scp h:/a .", [("/a", "read", "ssh:h"), (f"{CWD}/a", "write", None)]),
         ("rsync -av b1:/a.txt b", [("/a.txt", "read", "ssh:b1"), (f"{CWD}/b", "write", None)]),
         ("docker exec -it -w /app web cat 'a;b'", [("/app/a;b", "read", "container:web")]),
         ("docker compose exec -T db sh -c 'rm /a b'", [("/a", "write", "container:db")]),

@@ -12,7 +12,7 @@ Activity = Literal[
 
 MAX_USES = 1_000
 BUDGET = 40_000
-"""A step is a command, a word, a Python expression or 64 characters of text."""
+"""A step is a command, a word, a Python expression or a few characters of text."""
 
 
 class SpentError(Exception):

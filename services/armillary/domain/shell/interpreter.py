@@ -8,7 +8,7 @@ from armillary.domain.shell.expansion import Expander
 from armillary.domain.shell.findings import Command, Findings
 from armillary.domain.shell.invocation import Invocation, Result
 from armillary.domain.shell.loops import run_for, run_while
-from armillary.domain.shell.parsing import parse
+from armillary.domain.shell.parsing import MAX_SCRIPT, parse
 from armillary.domain.shell.paths import GLOB, UNKNOWN, is_literal
 from armillary.domain.shell.scope import Scope
 from armillary.domain.shell.syntax import Node, Redirect, UnreadableError
@@ -27,7 +27,7 @@ class Interpreter:
         self.locals: list[set[str]] = []
 
     def script(self, text: str, scope: Scope, stdin: str = UNKNOWN) -> Result:
-        self.findings.spend(1 + len(text) // 64)
+        self.findings.spend(1 + min(len(text), MAX_SCRIPT) // 8)
         try:
             if text.strip() == UNKNOWN:
                 raise UnreadableError("not known")
@@ -107,6 +107,7 @@ class Interpreter:
                 return Result(result.status, "") if diverted else result
 
     def _one_of(self, arms: list[Node], scope: Scope, *, likely_left: bool = True) -> Result:
+        """If an arm leaves, what follows may not run. In `cd a || exit` that is too unlikely to matter."""
         forks = [scope.fork(certain=False) for _ in arms]
         statuses = [self.run(arm, fork).status for arm, fork in zip(arms, forks, strict=True)]
         going_on = [fork for fork, status in zip(forks, statuses, strict=True) if status != "exit"]

@@ -10,7 +10,7 @@ from armillary.domain.shell.outline import Outline, outline
 from armillary.domain.shell.syntax import Block, Node, Redirect, UnreadableError, Word
 from armillary.domain.shell.words import MAX_DEPTH, Cursor
 
-MAX_SCRIPT = 256 * 1024
+MAX_SCRIPT = 64 * 1024
 _BASH = tree_sitter.Language(tree_sitter_bash.language())
 Branch = tree_sitter.Node
 

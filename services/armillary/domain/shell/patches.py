@@ -3,7 +3,7 @@
 import re
 
 _ENVELOPE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to|Move File): *(.+)$", re.M)
-_HEADER = re.compile(r"^--- ([^\t\r\n]+).*\n\+\+\+ ([^\t\r\n]+).*\n@@", re.M)
+_HEADER = re.compile(r"^--- ([^\t\r\n]++).*+\n\+\+\+ ([^\t\r\n]++).*+\n@@", re.M)
 _RENAME = re.compile(r"^rename (?:from|to) ([^\r\n]+)", re.M)
 
 

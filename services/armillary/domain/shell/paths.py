@@ -41,7 +41,7 @@ def absolute(path: str, cwd: str | None) -> str | None:
     """With forward slashes, and a Windows drive as `C:/`. None if any of it is unknown."""
     if not path or len(path) > MAX_PATH or _NOT_IN_A_NAME.search(path):
         return None
-    if is_windows(cwd) or _DRIVE.match(path) or path.startswith("\\\\"):
+    if is_windows(cwd) or (cwd is None and (_DRIVE.match(path) or path.startswith("\\\\"))):
         path = path.replace("\\", "/").removeprefix("//?/")
         if mounted := _MOUNTED_DRIVE.match(path):
             path = f"{mounted[1]}:/{path[mounted.end() :]}"
@@ -57,4 +57,4 @@ def absolute(path: str, cwd: str | None) -> str | None:
         # Another machine's home, whose own path is not known.
         joined = posixpath.normpath(path if path.partition("/")[0] == "~" else f"{cwd}/{path}")
         return joined if joined.startswith("~") else None
-    return absolute(f"{cwd.rstrip('/')}/{path}", "//" if is_windows(cwd) else None)
+    return absolute(f"{cwd.rstrip('/')}/{path}", cwd)

@@ -21,7 +21,7 @@ warnings.filterwarnings("ignore", module=_SOURCE)
 
 def read_python(code: str, argv: list[str], run: Invocation) -> None:
     findings = run.scope.findings
-    findings.spend(len(code) // 64)
+    findings.spend(min(len(code), MAX_SCRIPT) // 8)
     try:
         if code.strip() == UNKNOWN or len(code) > MAX_SCRIPT:
             raise ValueError
@@ -96,7 +96,9 @@ class _Program:
 
     def loop(self, target: ast.expr, over: ast.expr, body: list[ast.stmt] | list[ast.AST]) -> None:
         items = self.value(over)
-        leaves = any(isinstance(node, ast.Break | ast.Continue) for outer in body for node in ast.walk(outer))
+        inside = [node for outer in body for node in ast.walk(outer)]
+        self.scope.findings.spend(len(inside) // 8)
+        leaves = any(isinstance(node, ast.Break | ast.Continue) for node in inside)
         if not isinstance(items, tuple):
             self.forget([target, *body])
             return self.perhaps(body)

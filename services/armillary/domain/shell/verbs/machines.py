@@ -3,7 +3,7 @@
 import re
 
 from armillary.domain.shell.invocation import Invocation, Result, Verb
-from armillary.domain.shell.paths import GLOB, UNKNOWN, absolute, names_a_file
+from armillary.domain.shell.paths import GLOB, UNKNOWN, absolute, is_windows, names_a_file
 from armillary.domain.shell.scope import Scope
 from armillary.domain.shell.verbs.shapes import family, plain
 from armillary.domain.shell.verbs.toolchains import apply_manifests
@@ -20,7 +20,7 @@ _CONTAINER = (
     "--volumes-from= --pid= --ipc= --dns= --expose= --log-driver= --log-opt= --health-cmd="
 )
 _KUBECTL = "-n= -c= --namespace= --container= --context= --kubeconfig="
-_FAR = re.compile(r"(?:[^/:@]*@)?(\[[^\]/]*\]|[^/:]{2,}|[^/:A-Za-z]):(.*)", re.S)
+_FAR = re.compile(r"(?:[^/:@]*@)?(\[[^\]/]*\]|[^/:]+):(.*)", re.S)
 
 
 def _ssh_scope(run: Invocation, destination: str) -> Scope:
@@ -41,7 +41,8 @@ def _ssh(run: Invocation) -> None:
 
 
 def _end(run: Invocation, operand: str, kind: str) -> tuple[Scope, str]:
-    if far := _FAR.fullmatch(operand):
+    is_drive = is_windows(run.scope.cwd) and is_windows(operand)
+    if not is_drive and (far := _FAR.fullmatch(operand)):
         if kind == "ssh":
             return _ssh_scope(run, far[1]), far[2].replace("*", f"{GLOB}*") or "."
         return run.scope.elsewhere(f"{kind}:{far[1]}"), far[2]

@@ -61,7 +61,7 @@ def family(syntax: str, otherwise: Verb, members: dict[str, Verb]) -> Verb:
     return verb
 
 
-def wrapper(syntax: str = "", *, skip: int = 0, moves: str = "", idle_with: str = "") -> Verb:
+def wrapper(syntax: str = "", *, skip: int = 0, moves: str = "", idle_with: str = "", python: bool = False) -> Verb:
     """Runs the rest of its arguments as a command, in the folder that an option in `moves` names."""
 
     def verb(run: Invocation) -> Result | None:
@@ -71,7 +71,8 @@ def wrapper(syntax: str = "", *, skip: int = 0, moves: str = "", idle_with: str 
         argv, scope = found.operands[skip:], run.inside(found.value(moves))
         while argv and argv[0].partition("=")[0].isidentifier() and "=" in argv[0]:
             scope.export(*argv.pop(0).split("=", 1))
-        status, output = run.shell.program(argv, scope, run.stdin)
-        return Result(status, output)
+        if python and (found.has("-m") or "".join(argv[:1]).endswith(".py")):
+            argv = ["python", *["-m"] * found.has("-m"), *argv]
+        return run.shell.program(argv, scope, run.stdin)
 
     return verb

@@ -110,7 +110,7 @@ VERBS: dict[str, Verb] = {
         "-C= --directory= --project=",
         _INSTALL,
         {
-            "run": wrapper("-p= --python= --with= --extra= --group= --project= --package= --env-file<"),
+            "run": wrapper("-p= --python= --with= --extra= --group= --project= --package= --env-file<", python=True),
             "pip": _PIP,
             "build": _BUILD,
             "publish": _DEPLOY,
