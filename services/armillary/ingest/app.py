@@ -8,13 +8,14 @@ from fastapi import FastAPI
 
 from armillary.domain.health.heartbeat import heartbeat
 from armillary.infra.web import install_error_handlers
-from armillary.ingest import assets, hook_events, hosts
+from armillary.ingest import approvals, assets, hook_events, hosts, transcripts
+from armillary.ingest.file_uses import FileReader
 from armillary.ingest.writer import Writer
 
 
 @asynccontextmanager
 async def _lifespan(_app: FastAPI) -> AsyncIterator[dict[str, Any]]:
-    async with Writer().running() as writer:
+    async with Writer().running() as writer, FileReader().running():
         with heartbeat("ingest"):
             yield {"writer": writer}
 
@@ -22,7 +23,9 @@ async def _lifespan(_app: FastAPI) -> AsyncIterator[dict[str, Any]]:
 def create_app() -> FastAPI:
     app = FastAPI(openapi_url=None, redirect_slashes=False, lifespan=_lifespan)
     install_error_handlers(app)
+    app.include_router(approvals.router)
     app.include_router(assets.router)
     app.include_router(hook_events.router)
     app.include_router(hosts.router)
+    app.include_router(transcripts.router)
     return app

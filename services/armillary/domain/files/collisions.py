@@ -16,8 +16,8 @@ WINDOW = 60 * 60_000
 # A file outside any repo is the same file only on its own host.
 _CONTESTED = text("""
     WITH writes AS (
-        SELECT CASE WHEN u.in_repo THEN u.place || E'\\n' || u.place_path ELSE s.host_id || E'\\n' || u.path END AS file,
-               u.session_id, min(u.place) AS place, min(u.place_path) AS path, min(u.at) AS first_at
+        SELECT CASE WHEN u.in_repo THEN u.place || E'\\n' || u.place_path ELSE s.host_id || E'\\n' || u.path END
+               AS file, u.session_id, min(u.place) AS place, min(u.place_path) AS path, min(u.at) AS first_at
         FROM file_uses u JOIN sessions s ON s.id = u.session_id
         WHERE u.access = 'write' AND u.place IS NOT NULL AND u.at >= :since AND s.ended_at IS NULL
         GROUP BY 1, 2

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from armillary.domain.files import tools
-from armillary.domain.shell.findings import Activity
+from armillary.domain.shell.findings import Activity, Findings
 from armillary.domain.shell.reader import main_activity
 
 StepKind = Literal[Activity, "plan", "ask"]
@@ -25,12 +25,15 @@ _TOOLS: dict[StepKind, str] = {
 _BY_NAME = {name: kind for kind, names in _TOOLS.items() for name in names.split()}
 
 
+def command_kind(findings: Findings) -> StepKind:
+    activity = main_activity(findings)
+    return "run" if activity == "other" and findings.unread else activity
+
+
 def step_kind(tool: str, tool_input: Any) -> StepKind:
     """A shell command is parsed, which takes a fraction of a millisecond: store or cache the kind of many steps."""
     if kind := _BY_NAME.get(tool.removeprefix("collaboration")):
         return kind
-    if tool in tools.SHELLS or tool == tools.PYTHON:
-        findings = tools.read_call(tool, tool_input, "/", "/")
-        activity = main_activity(findings)
-        return "run" if activity == "other" and findings.unread else activity
+    if tool in tools.COMMANDS:
+        return command_kind(tools.read_call(tool, tool_input, "/", "/"))
     return "web" if tool.startswith("browser_") else "other"

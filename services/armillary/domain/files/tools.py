@@ -19,7 +19,8 @@ WRITERS = frozenset({"Write", "Edit", "MultiEdit", "NotebookEdit", "write_file",
 SEARCHERS = frozenset({"Grep", "grep_search", "search_file_content", "search_files", "grep_files"})
 """These read a file when they are pointed at one."""
 PYTHON = "execute_code"
-USING_FILES = SHELLS | READERS | WRITERS | SEARCHERS | {PYTHON}
+COMMANDS = SHELLS | {PYTHON}
+USING_FILES = COMMANDS | READERS | WRITERS | SEARCHERS
 
 _PATH_KEYS = ("file_path", "notebook_path", "absolute_path", "path")
 _CUT = f"\n{TRIMMED}\n"

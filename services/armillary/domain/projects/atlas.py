@@ -129,7 +129,7 @@ class Atlas:
                 found.append(_Claimed(folder, nodes))
         return found
 
-    def _in_checkout(self, site: Site) -> Site:
+    def in_checkout(self, site: Site) -> Site:
         if site.root is None:
             for folder in ancestors(fold(plain_path(site.folder) or "")):
                 if known := self._checkouts.get((site.host, folder)):
@@ -149,6 +149,6 @@ class Atlas:
         return self._learnt.get(remote, nearest.nodes[0]) if above_the_repo else nearest.nodes[0]
 
     def _match(self, site: Site) -> Match:
-        site = self._in_checkout(site)
+        site = self.in_checkout(site)
         place, note = place_of(site, self.chart.homes.get(site.host)), self._note(site)
         return Match(place, note, note or (self.chart.anchors.get(place.key) if place else None))

@@ -1,13 +1,16 @@
 """The live events. A new one is a module here and a line in this list."""
 
 from armillary.gateway.hub import Topic
-from armillary.gateway.topics import agents, assets, hosts, icons, sync, vault
+from armillary.gateway.topics import agents, assets, files, hosts, icons, needs, sync, vault
 
 TOPICS: list[Topic] = [
     agents.AGENTS,
     assets.ASSETS,
+    files.FILES,
     icons.ICONS,
     hosts.HOSTS,
+    needs.APPROVALS,
+    needs.NEEDS,
     sync.SYNC,
     vault.INDEX,
     vault.VAULT,

@@ -1,0 +1,82 @@
+"""Reads stored calls for their files, in the gaps between hook events."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import structlog
+from anyio import to_thread
+from sqlalchemy.exc import IntegrityError
+
+from armillary.domain.files import collisions
+from armillary.domain.files.uses import Bookmarks, derive_some
+from armillary.domain.sessions import derived_rows
+from armillary.infra import bus
+from armillary.infra.clock import now_ms
+from armillary.infra.db import OUTAGES, transaction
+
+log = structlog.get_logger()
+QUIET_SECONDS = 0.04
+LONGEST_WAIT_SECONDS = 0.5
+POLL_SECONDS = 5
+"""A notice may be lost."""
+
+
+class FileReader:
+    def __init__(self) -> None:
+        self._news = asyncio.Event()
+        self._bookmarks: Bookmarks = {}
+        self._collisions: set[str] = set()
+
+    def work(self) -> bool:
+        """One short round. True if there is more to do."""
+        with transaction() as db:
+            done = derive_some(db, self._bookmarks)
+        self._bookmarks = done.bookmarks
+        if done.wrote:
+            # After the commit, or two ingests could each miss the other's write.
+            with transaction() as db:
+                known, self._collisions = self._collisions, {each.id for each in collisions.collisions(db, now_ms())}
+            if appeared := self._collisions - known:
+                bus.publish(collisions.TOPIC, sorted(appeared))
+        return done.more
+
+    async def _listen(self) -> None:
+        async for _ in bus.listen_async([derived_rows.TOPIC]):
+            self._news.set()
+
+    async def _lull(self) -> None:
+        """Parsing competes with the hook path for the interpreter, so it waits until events pause."""
+        until = time.monotonic() + LONGEST_WAIT_SECONDS
+        while True:
+            self._news.clear()
+            await asyncio.sleep(QUIET_SECONDS)
+            if not self._news.is_set() or time.monotonic() > until:
+                return
+
+    async def _run(self) -> None:
+        while True:
+            await self._lull()
+            try:
+                if await to_thread.run_sync(self.work):
+                    continue
+            except (*OUTAGES, IntegrityError) as error:
+                # Postgres is away, or a call was replayed or deleted while it was being read.
+                log.debug("files will be read again", reason=str(error))
+                await asyncio.sleep(LONGEST_WAIT_SECONDS)
+                continue
+            except Exception:
+                log.exception("files could not be read")
+                await asyncio.sleep(POLL_SECONDS)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._news.wait(), POLL_SECONDS)
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._run())]
+        try:
+            yield
+        finally:
+            for task in tasks:
+                task.cancel()
