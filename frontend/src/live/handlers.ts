@@ -3,9 +3,14 @@ import { refreshFlows } from "../api/flows";
 import { patchGraph } from "../api/graph";
 import { patchHosts } from "../api/hosts";
 import { patchIcons } from "../api/icons";
+import { patchNeeds, refreshApprovals } from "../api/needs";
 import { refreshNotes } from "../api/notes";
+import { refreshSearch } from "../api/search";
+import { refreshStats } from "../api/stats";
 import { patchIndexStatus } from "../api/status";
-import type { BoardChange, VaultChange } from "../api/types";
+import { refreshSessionFiles, refreshSessions } from "../api/traces";
+import type { BoardChange, FilesChange, IndexStatus, VaultChange } from "../api/types";
+import { refreshWorkplaces } from "../api/workplaces";
 import { editedFiles } from "./edits";
 
 /** What each event of the live stream does. */
@@ -13,11 +18,23 @@ export const HANDLERS = {
   agents(change: BoardChange) {
     patchBoard(change);
     refreshFlows(change);
+    refreshSessions(change);
+    refreshStats();
+    refreshWorkplaces();
   },
+  approvals: refreshApprovals,
   assets: refreshNotes,
+  files(change: FilesChange) {
+    refreshWorkplaces();
+    refreshSessionFiles(change);
+  },
   hosts: patchHosts,
   icons: patchIcons,
-  index: patchIndexStatus,
+  index(status: IndexStatus) {
+    patchIndexStatus(status);
+    refreshSearch(status);
+  },
+  needs: patchNeeds,
   vault(change: VaultChange) {
     patchGraph(change);
     editedFiles.set(change.files);

@@ -1,7 +1,8 @@
 import "./projects.css";
 import { useMemo } from "react";
 import { useGraph } from "../../api/graph";
-import type { GraphNode } from "../../api/types";
+import type { GraphNode, Workplace } from "../../api/types";
+import { useWorkplaces } from "../../api/workplaces";
 import { Chip } from "../../components/Chip";
 import { count } from "../../components/count";
 import { Loaded } from "../../components/Loaded";
@@ -11,17 +12,20 @@ import { Empty } from "../../components/States";
 import { nodeHref } from "../../routing";
 import { type Column, projectColumns } from "./columns";
 import { Phase } from "./Phase";
+import { HostsHere, Workplaces } from "./Workplaces";
 
 const TAGS_SHOWN = 4;
 
 export default function ProjectsPanel() {
   const graph = useGraph();
   const nodes = graph.data?.nodes;
+  const places = useWorkplaces().data?.places ?? [];
   const columns = useMemo(() => projectColumns(nodes ?? []), [nodes]);
   const total = columns.reduce((sum, column) => sum + column.projects.length, 0);
   return (
     <Page>
       <PageHeader title="Projects" summary={total > 0 && `${count(total, "project")}, by status`} />
+      {nodes && places.length > 0 && <Workplaces places={places} nodes={nodes} />}
       <Loaded query={graph} what="the projects">
         {() =>
           total === 0 ? (
@@ -35,7 +39,7 @@ export default function ProjectsPanel() {
           ) : (
             <div className="project-board">
               {columns.map((column) => (
-                <StatusColumn key={column.status} column={column} />
+                <StatusColumn key={column.status} column={column} places={places} />
               ))}
             </div>
           )
@@ -45,7 +49,8 @@ export default function ProjectsPanel() {
   );
 }
 
-function StatusColumn({ column: { status, stage, projects } }: { column: Column }) {
+function StatusColumn({ column, places }: { column: Column; places: Workplace[] }) {
+  const { status, stage, projects } = column;
   const name = status || "no status";
   return (
     <section className="project-column" aria-label={name}>
@@ -59,7 +64,10 @@ function StatusColumn({ column: { status, stage, projects } }: { column: Column 
           <ul>
             {shown.map((project) => (
               <li key={project.id}>
-                <ProjectCard project={project} />
+                <ProjectCard
+                  project={project}
+                  places={places.filter(({ nodeId }) => nodeId === project.id)}
+                />
               </li>
             ))}
           </ul>
@@ -69,7 +77,7 @@ function StatusColumn({ column: { status, stage, projects } }: { column: Column 
   );
 }
 
-function ProjectCard({ project }: { project: GraphNode }) {
+function ProjectCard({ project, places }: { project: GraphNode; places: Workplace[] }) {
   const { title, description, tags, degree, updated } = project;
   return (
     <a className="card project" href={nodeHref(project)}>
@@ -83,6 +91,7 @@ function ProjectCard({ project }: { project: GraphNode }) {
           {tags.length > TAGS_SHOWN && <Chip>+{tags.length - TAGS_SHOWN}</Chip>}
         </div>
       )}
+      <HostsHere places={places} />
       <footer>
         <span>{count(degree, "link")}</span>
         {updated && (
