@@ -15,6 +15,7 @@ from armillary_companion.sending.background import sender_stopped, sync
 from armillary_companion.setup import lifecycle
 from armillary_companion.setup.status import status
 from armillary_companion.state import State
+from armillary_companion.waiting.approval import MAX_WAIT_SECONDS, MIN_WAIT_SECONDS
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -28,7 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     join.add_argument("url", nargs="?", metavar="URL")
     join.add_argument("code", nargs="?", metavar="CODE")
     join.add_argument(
-        "--tool", action="append", default=[], choices=[*AGENTS, "none"], help="only this agent; may be repeated"
+        "--tool", action="append", default=[], choices=[*AGENTS, "hermes", "none"], help="only this agent; may be repeated"
     )
     join.add_argument("--notify", action="store_true", help="also set Codex's notify, which needs no trust")
     join.add_argument("--print", action="store_true", help="print the hooks and change nothing")
@@ -40,6 +41,8 @@ def _parser() -> argparse.ArgumentParser:
     config.add_argument("--metadata-only", choices=["on", "off"], help="send no prompts, commands or output")
     config.add_argument("--root", action="append", default=[], metavar="FOLDER", help="scan the repos under it")
     config.add_argument("--forget-root", action="append", default=[], metavar="FOLDER", help="undo --root")
+    config.add_argument("--approvals", choices=["on", "off"], help="let the server's owner answer permission requests")
+    config.add_argument("--approval-wait", type=int, metavar="SECONDS", help="how long a request waits for that answer")
     emit = command("emit", "Relay one JSON event from any tool. Always silent, and always exits 0.")
     emit.add_argument("--source", metavar="SLUG", help="the tool's name on the board")
     emit.add_argument("payload", nargs="?", metavar="JSON", help="read from stdin if left out")
@@ -68,7 +71,20 @@ def _roots(roots: list[str], options: argparse.Namespace) -> list[str]:
     return sorted(added.union(roots) - forgotten)
 
 
+def _configure_approvals(state: State, options: argparse.Namespace) -> None:
+    config = state.config()
+    if options.approval_wait is not None:
+        if not MIN_WAIT_SECONDS <= options.approval_wait <= MAX_WAIT_SECONDS:
+            raise CompanionError(f"--approval-wait takes {MIN_WAIT_SECONDS} to {MAX_WAIT_SECONDS} seconds.")
+        config.approval_wait = options.approval_wait
+    if options.approvals:
+        config.approvals = options.approvals == "on"
+    state.save(config)
+
+
 def _configure(state: State, options: argparse.Namespace) -> None:
+    if options.approvals or options.approval_wait is not None:
+        _configure_approvals(state, options)
     config = state.config()
     if options.exclude or options.include or options.metadata_only or options.root or options.forget_root:
         for folder in map(_folder, options.include):
@@ -83,6 +99,7 @@ def _configure(state: State, options: argparse.Namespace) -> None:
         with suppress(CompanionError):
             lifecycle.announce(state)
     print(f"Server: {config.url}\nMetadata only: {'on' if config.metadata_only else 'off'}")
+    print("Approvals:", f"on, waiting {config.approval_wait} s" if config.approvals else "off")
     print("Excluded folders:", *(config.exclude or ["none"]), sep="\n  " if config.exclude else " ")
     print("Roots:", *(config.roots or ["none"]), sep="\n  " if config.roots else " ")
 

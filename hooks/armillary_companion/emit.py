@@ -1,4 +1,6 @@
-"""The hook: puts one event in the spool, makes sure that a sender is running, and exits 0 in silence.
+"""The hook: puts one event in the spool, makes sure that a sender is running, and exits 0.
+
+It prints nothing, unless the host has switched on a hook that waits for an answer.
 
 It is installed alone as ~/.armillary/emit.py and run as `emit.py SOURCE EVENT [PAYLOAD]`. Agents' settings hold that
 command for good, so whatever a hook does must be decided here. It runs twice for every tool call, and therefore
@@ -26,6 +28,8 @@ MAX_TAIL = 64 << 10
 STDIN_SECONDS = 2
 MAX_UNSENT_FILES = 10_000
 MAX_UNSENT_BYTES = 256 << 20
+SWITCHES = {"PermissionRequest": b'"approvals":true'}
+"""For each event that has a waiting hook, what config.json holds when it is on. Parsing would cost every host."""
 _PASSED_ON = (b"HOME", b"PATH", b"LANG", b"LC_ALL", b"LC_CTYPE", b"SSL_CERT_FILE", b"SSL_CERT_DIR")
 
 
@@ -137,7 +141,14 @@ def _overflows(folder: str) -> bool:
     return len(sizes) > MAX_UNSENT_FILES or sum(int(size) for size in sizes if size.isdigit()) > MAX_UNSENT_BYTES
 
 
-def emit(folder: str, source: str, payload: "str | None") -> None:
+def _is_switched_on(folder: str, event: str) -> bool:
+    if event not in SWITCHES:
+        return False
+    with open(f"{folder}/config.json", "rb") as config:  # noqa: PTH123
+        return SWITCHES[event] in b"".join(config.read().split())
+
+
+def emit(folder: str, source: str, payload: "str | None", event: str = "") -> None:
     wall, tick, path = time.time_ns(), _tick(), None
     head, tail = read_stdin() if payload is None else (payload.encode(errors="replace"), b"")
     if not head or head.isspace():
@@ -154,10 +165,15 @@ def emit(folder: str, source: str, payload: "str | None") -> None:
             os.unlink(path)
             count_drops(folder)
         start_sender(folder, lock)
+    if not tail and _is_switched_on(folder, event):
+        sys.path.insert(0, f"{folder}/companion.pyz")
+        from armillary_companion.waiting.hooks import answer
+
+        answer(folder, source, event, path and path.rpartition("/")[2].partition("-")[0], head)
 
 
 if __name__ == "__main__":
     try:
-        emit(sys.argv[0][: -len("/emit.py")], sys.argv[1], sys.argv[3] if len(sys.argv) > 3 else None)
+        emit(sys.argv[0][: -len("/emit.py")], sys.argv[1], sys.argv[3] if len(sys.argv) > 3 else None, sys.argv[2])
     finally:
         os._exit(0)

@@ -37,16 +37,17 @@ def _object(body: bytes) -> dict[str, Any]:
 
 
 class Link:
-    def __init__(self, url: str, token: str | None = None) -> None:
+    def __init__(self, url: str, token: str | None = None, reply_seconds: float = REPLY_SECONDS) -> None:
         parts = urlsplit(url)
         kind = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
         self.url, self._connection, self._used = url, kind(parts.netloc, timeout=CONNECT_SECONDS), 0.0
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
+        self._reply_seconds = reply_seconds
 
     def _exchange(self, path: str, body: bytes | None, query: dict[str, int]) -> tuple[int, bytes]:
         if self._connection.sock is None:
             self._connection.connect()
-        self._connection.sock.settimeout(REPLY_SECONDS)
+        self._connection.sock.settimeout(self._reply_seconds)
         # Stamped once connected, since the server takes its difference from this for clock skew.
         target = f"{path}?{urlencode({**query, 'sentAt': time.time_ns() // 1_000_000})}"
         kind = "application/gzip" if body and body.startswith(b"\x1f\x8b") else "application/json"

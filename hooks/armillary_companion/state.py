@@ -36,10 +36,14 @@ class Config:
     code_digest: str = ""
     hooks: dict[str, str] = field(default_factory=dict)
     """The folder of each agent that has our hooks. The sender does not see the variables that moved it."""
+    hermes: str = ""
+    """The home of Hermes Agent, if its sessions are sent."""
     exclude: list[str] = field(default_factory=list)
     metadata_only: bool = False
     roots: list[str] = field(default_factory=list)
     """Folders whose repos are scanned even if no agent has worked in them."""
+    approvals: bool = False
+    approval_wait: int = 180
 
 
 class State:

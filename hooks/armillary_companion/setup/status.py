@@ -105,6 +105,8 @@ def _queue(state: State, config: Config) -> Iterator[Finding]:
         yield Finding(FAULT if waiting else NOTE, f"The sender's last try: {trouble}")
     if config.metadata_only:
         yield Finding(NOTE, "Only metadata is sent")
+    if config.approvals:
+        yield Finding(NOTE, f"Permission requests wait {config.approval_wait} s for an answer from the server")
     for folder in config.exclude:
         yield Finding(NOTE, f"Nothing is sent from {folder}")
 

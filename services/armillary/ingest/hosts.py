@@ -48,10 +48,10 @@ async def _call(request: Request, contact: Annotated[Contact, Query()]) -> Call:
 HostCall = Annotated[Call, Depends(_call)]
 
 
-async def _json(request: Request, model: type[Model]) -> Model:
+async def read_json(request: Request, model: type[Model], limit: int = MAX_JSON) -> Model:
     """FastAPI would read a body of any size, and before the token is checked."""
     try:
-        return model.model_validate(parse_object(await read_body(request, MAX_JSON)))
+        return model.model_validate(parse_object(await read_body(request, limit)))
     except ValidationError as error:
         first = error.errors()[0]
         raise InvalidInputError(f"{'.'.join(map(str, first['loc']))} is not valid: {first['msg']}.") from None
@@ -64,7 +64,7 @@ def _join(request: JoinRequest) -> Joined:
 
 @router.post("/join")
 async def join(request: Request) -> Joined:
-    return await to_thread.run_sync(_join, await _json(request, JoinRequest))
+    return await to_thread.run_sync(_join, await read_json(request, JoinRequest))
 
 
 @router.post("/leave", status_code=204)
@@ -75,7 +75,7 @@ def leave(call: HostCall) -> None:
 
 @router.post("/report")
 async def report(request: Request, call: HostCall) -> Receipt:
-    return await to_thread.run_sync(call.receipt, await _json(request, Report))
+    return await to_thread.run_sync(call.receipt, await read_json(request, Report))
 
 
 async def _failures(writer: Writer, events: list[Event]) -> list[Exception]:
