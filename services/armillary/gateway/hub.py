@@ -34,6 +34,12 @@ class Topic:
     """For all other clients. None sends them nothing."""
     plain_seconds: float = COALESCE_SECONDS
     """The least time between two plain events."""
+    seconds: float = COALESCE_SECONDS
+    """The least time between two calls of `changes`."""
+    follows: tuple[str, ...] = ()
+    """Other topics whose notices count as this one's."""
+    idle_seconds: float | None = None
+    """After this long with no notice, `changes` is called with none."""
 
 
 def frame(event: str, data: str = "{}") -> bytes:
@@ -81,6 +87,8 @@ class _Lane:
     render: Render
     seconds: float
     audience: set[Client]
+    follows: tuple[str, ...] = ()
+    idle_seconds: float | None = None
     pending: list[Any] = field(default_factory=list)
     wake: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -101,7 +109,12 @@ class _Lane:
 
     async def run(self) -> None:
         while True:
-            await self.wake.wait()
+            try:
+                async with asyncio.timeout(self.idle_seconds):
+                    await self.wake.wait()
+            except TimeoutError:
+                if not self.audience:
+                    continue
             self.wake.clear()
             notices, self.pending = self.pending, []
             if data := await to_thread.run_sync(self._encode, notices):
@@ -114,7 +127,7 @@ class Hub:
     def __init__(self, topics: Sequence[Topic]) -> None:
         self._plain: set[Client] = set()
         self._changes: set[Client] = set()
-        self._lanes = [_Lane(t.name, t.changes, COALESCE_SECONDS, self._changes) for t in topics]
+        self._lanes = [_Lane(t.name, t.changes, t.seconds, self._changes, t.follows, t.idle_seconds) for t in topics]
         self._lanes += [_Lane(t.name, t.plain, t.plain_seconds, self._plain) for t in topics if t.plain]
 
     @contextmanager
@@ -127,12 +140,14 @@ class Hub:
             audience.discard(client)
 
     async def _listen(self) -> None:
-        async for notice in bus.listen_async(sorted({lane.name for lane in self._lanes})):
+        async for notice in bus.listen_async(
+            sorted({name for lane in self._lanes for name in (lane.name, *lane.follows)})
+        ):
             if notice is bus.CONNECTED:
                 for client in self._plain | self._changes:
                     client.offer(SYNC)
             for lane in self._lanes:
-                if lane.name == notice.topic:
+                if notice.topic in (lane.name, *lane.follows):
                     lane.notice(notice.data)
 
     @asynccontextmanager

@@ -1,6 +1,7 @@
 """Every setting, in one table. Each is read from the variable `ARMILLARY_<NAME>`."""
 
 import os
+import re
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -14,6 +15,7 @@ from armillary.infra.resources import STARTER_VAULT
 
 PREFIX = "ARMILLARY_"
 MIN_TOKEN_LENGTH = 16
+_RATE = re.compile(r" *\d{0,6}\.?\d+ *", re.ASCII)
 
 
 def _split_list(value: Any) -> Any:
@@ -27,6 +29,15 @@ def _split_map(value: Any) -> Any:
     if any(len(pair) != 2 or not all(pair) for pair in pairs):
         raise ValueError("write pairs as name=value, separated by commas")
     return dict(pairs)
+
+
+def _split_prices(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    prices = {model.lower(): price.split("/") for model, price in _split_map(value).items()}
+    if not all(len(rates) in (2, 4) and all(_RATE.fullmatch(rate) for rate in rates) for rates in prices.values()):
+        raise ValueError("write model=input/output or model=input/output/cache read/cache write, such as my-model=3/15")
+    return prices
 
 
 def _absolute(path: Path) -> Path:
@@ -59,6 +70,7 @@ def _api_url(url: str) -> str:
 
 CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split_list)]
 CommaMap = Annotated[dict[str, str], NoDecode, BeforeValidator(_split_map)]
+Prices = Annotated[dict[str, list[float]], NoDecode, BeforeValidator(_split_prices)]
 Folder = Annotated[Path, AfterValidator(_absolute)]
 ApiUrl = Annotated[str, AfterValidator(_api_url)]
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
@@ -136,6 +148,14 @@ class Settings(BaseSettings):
         180, gt=0, description="How long a question may wait for a worker, and then for each piece of text."
     )
     ai_command: str = Field("claude", description="The program that the `cli` provider runs.")
+
+    prices: Prices = Field(
+        {}, description="Your own [prices](stats.md#prices), as `model=input/output` in dollars for a million tokens."
+    )
+    notify_urls: SecretStr | None = Field(
+        None, description="Apprise URLs that are told what [needs you](needs-me.md#notifications), such as ntfy's."
+    )
+    notify_except: CommaList = Field([], description="Kinds of need that those URLs are not told, such as `finished`.")
 
     @property
     def embedder(self) -> str | None:

@@ -6,9 +6,12 @@ import structlog
 from sqlalchemy.orm import Session
 
 from armillary.domain.access.sign_in import forget_expired
+from armillary.domain.approvals.lapsing import sweep_approvals
 from armillary.domain.ask.leases import sweep_asks
+from armillary.domain.needs.notifying import watch_needs
 from armillary.domain.sessions.board import announce_silence
 from armillary.domain.sessions.rebuild import rebuild_some
+from armillary.domain.stats.tally import tally_sessions
 from armillary.infra.db import OUTAGES, transaction
 
 log = structlog.get_logger()
@@ -18,7 +21,10 @@ STEPS: list[Callable[[Session], None]] = [
     announce_silence,
     forget_expired,
     rebuild_some,
+    sweep_approvals,
     sweep_asks,
+    tally_sessions,
+    watch_needs,
 ]
 
 
