@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -28,7 +30,7 @@ def test_a_note_shows_its_title_once_with_properties_and_tags_and_runs_nothing(p
     page.goto("/#/brain/README.md")
     expect(reader.get_by_role("heading", name="Home")).to_have_count(1)
     expect(reader.get_by_role("link", name="#start")).to_be_visible()
-    expect(page).to_have_title("README · Armillary")
+    expect(page).to_have_title(re.compile(r"^(\(\d+\) )?README · Armillary$"))
     reader.get_by_role("definition").get_by_role("link").click()
     expect(reader.get_by_role("region", name="Backlinks")).to_contain_text("Go to the end")
     assert page.evaluate("window.ran") is None

@@ -1,11 +1,15 @@
 import {
+  Bell,
+  ChartColumn,
   ChartNoAxesGantt,
   Gauge,
   Ghost,
   Inbox,
   type LucideIcon,
+  MessageCircleQuestionMark,
   Orbit,
   Radar,
+  ScrollText,
   Server,
   SquareKanban,
 } from "lucide-react";
@@ -31,11 +35,15 @@ function panel(
 /** In the order of the navigation. A panel fills the shell's main area, and reads its own route. */
 export const PANELS: readonly Panel[] = [
   panel("brain", "Brain", Orbit, () => import("./brain/BrainPanel")),
+  panel("ask", "Ask", MessageCircleQuestionMark, () => import("./ask/AskPanel")),
   panel("agents", "Agents", Radar, () => import("./agents/AgentsPanel")),
+  panel("sessions", "Sessions", ScrollText, () => import("./sessions/SessionsPanel")),
   panel("flows", "Flows", ChartNoAxesGantt, () => import("./flows/FlowsPanel")),
   panel("projects", "Projects", SquareKanban, () => import("./projects/ProjectsPanel")),
   panel("inbox", "Inbox", Inbox, () => import("./inbox/InboxPanel")),
+  panel("stats", "Stats", ChartColumn, () => import("./stats/StatsPanel")),
   panel("hosts", "Hosts", Server, () => import("./hosts/HostsPanel")),
   panel("icons", "Icons", Ghost, () => import("./icons/IconsPanel")),
+  panel("needs", "Needs me", Bell, () => import("./needs/NeedsPanel")),
   panel("status", "Status", Gauge, () => import("./status/StatusPanel")),
 ];

@@ -1,4 +1,4 @@
-import { Ellipsis, SlidersHorizontal } from "lucide-react";
+import { Ellipsis, Search, SlidersHorizontal } from "lucide-react";
 import { useState } from "react";
 import { useGraph } from "../api/graph";
 import { useStatus } from "../api/status";
@@ -6,14 +6,18 @@ import { count } from "../components/count";
 import { Mark } from "../design/Mark";
 import { CONNECTION_LABELS, ConnectionMark } from "../live/ConnectionMark";
 import { useConnection } from "../live/connection";
+import { NEEDS, NeedsButton } from "../needs/NeedsButton";
+import { paletteOpen } from "../palette/state";
 import { PANELS, type Panel } from "../panels/registry";
 import { href } from "../routing";
 import { HOME_PANEL } from "../routing/route";
 import { Menu } from "./Menu";
 import { usePhone } from "./usePhone";
 
-const PANELS_IN_BAR = 4;
+const PANELS_IN_BAR = 3;
+const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘K" : "Ctrl+K";
 const STATUS = "status";
+const LINKED = PANELS.filter((panel) => panel.id !== NEEDS);
 
 /** A rail on a desktop. On a phone, a bar with the first panels, and the rest under More. */
 export function Navigation({ current }: { current: string }) {
@@ -21,8 +25,8 @@ export function Navigation({ current }: { current: string }) {
   const [menuOpen, setMenuOpen] = useState(false);
   const connection = useConnection();
   const warnings = useWarningCount();
-  const listed = phone ? PANELS.slice(0, PANELS_IN_BAR) : PANELS.filter((panel) => panel.id !== STATUS);
-  const overflow = phone ? PANELS.slice(PANELS_IN_BAR) : [];
+  const listed = phone ? LINKED.slice(0, PANELS_IN_BAR) : LINKED.filter((panel) => panel.id !== STATUS);
+  const overflow = phone ? LINKED.slice(PANELS_IN_BAR) : [];
   const badge = warnings > 0 && (
     <span className="nav-badge" title={count(warnings, "warning")}>
       {warnings > 99 ? "99+" : warnings}
@@ -37,6 +41,22 @@ export function Navigation({ current }: { current: string }) {
           <Mark />
         </a>
       )}
+      <button
+        type="button"
+        className="nav-item"
+        aria-haspopup="dialog"
+        aria-keyshortcuts="Control+K Meta+K"
+        onClick={() => paletteOpen.set(true)}
+      >
+        <Search />
+        Search
+        {!phone && (
+          <span className="nav-shortcut" aria-hidden="true">
+            {SHORTCUT}
+          </span>
+        )}
+      </button>
+      <NeedsButton current={current === NEEDS} />
       <div className="nav-panels">
         {listed.map((panel) => (
           <PanelLink key={panel.id} panel={panel} current={current} />

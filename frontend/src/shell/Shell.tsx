@@ -1,10 +1,13 @@
 import { Suspense, useEffect, useLayoutEffect, useRef } from "react";
 import { Empty, Loading } from "../components/States";
 import { goLive } from "../live/connection";
+import { useAttention } from "../needs/useAttention";
+import { Palette } from "../palette/Palette";
 import { PANELS } from "../panels/registry";
 import { href, useRoute } from "../routing";
 import { HOME_PANEL } from "../routing/route";
 import { DemoBanner } from "./DemoBanner";
+import { followOnScreenKeyboard } from "./keyboardRoom";
 import { Navigation } from "./Navigation";
 import { Notice } from "./Notice";
 import { PanelBoundary } from "./PanelBoundary";
@@ -16,11 +19,15 @@ export function Shell() {
 
   // A layout effect, so that the stream is opened before any query of the first render is sent.
   useLayoutEffect(goLive, []);
+  useEffect(followOnScreenKeyboard, []);
 
-  const subject = route.target?.split("/").at(-1)?.replace(/\.md$/i, "") ?? panel?.label ?? "Not found";
+  // The targets of other panels are ids, which say nothing in a tab.
+  const note = route.panel === HOME_PANEL ? route.target : null;
+  const subject = note?.split("/").at(-1)?.replace(/\.md$/i, "") ?? panel?.label ?? "Not found";
+  const needs = useAttention();
   useEffect(() => {
-    document.title = `${subject} · Armillary`;
-  }, [subject]);
+    document.title = `${needs > 0 ? `(${needs}) ` : ""}${subject} · Armillary`;
+  }, [subject, needs]);
 
   return (
     <div className="shell">
@@ -37,6 +44,7 @@ export function Shell() {
         </PanelBoundary>
         <Notice />
       </main>
+      <Palette />
     </div>
   );
 }
