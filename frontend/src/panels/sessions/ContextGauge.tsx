@@ -46,6 +46,7 @@ export function ContextGauge({ context, size }: { context: TraceSummary["context
         {tokens === null
           ? "Estimated from the length of the text, without the agent's own instructions."
           : "The total is measured. Its parts are estimated from the length of their text."}
+        {!size && " The size of the window was not reported."}
       </small>
     </Fact>
   );

@@ -1,13 +1,12 @@
 import "./facts.css";
 import { Circle, CircleCheck, CircleDot, CircleSlash, Download, Trash2 } from "lucide-react";
-import { useState } from "react";
 import { exportUrl, useSessionFacts, useSummary } from "../../api/traces";
 import type { SessionOverview, Trace, TraceSummary } from "../../api/types";
 import { Button } from "../../components/Button";
 import { Command } from "../../components/Command";
 import { count, formatNumber } from "../../components/count";
+import { setParams } from "../../routing";
 import { ContextGauge } from "./ContextGauge";
-import { DeleteDialog } from "./DeleteDialog";
 import { Fact, Waiting } from "./Fact";
 import { Files } from "./Files";
 import { costText } from "./wording";
@@ -20,10 +19,9 @@ const STATUSES = {
 };
 
 export function Facts({ trace }: { trace: Trace }) {
-  const { sessionId, host, cwd } = trace.session;
+  const { sessionId, host } = trace.session;
   const overview = useSessionFacts(sessionId);
   const summary = useSummary(sessionId);
-  const [deleting, setDeleting] = useState(false);
   const resume = summary.data?.resume;
   return (
     <div className="facts">
@@ -34,7 +32,7 @@ export function Facts({ trace }: { trace: Trace }) {
         <Waiting title="Context" query={summary} />
       )}
       {overview.data ? <Cost overview={overview.data} /> : <Waiting title="Cost" query={overview} />}
-      <Files sessionId={sessionId} cwd={cwd} />
+      <Files sessionId={sessionId} cwd={overview.data?.cwd ?? null} />
       {resume && (
         <Fact title="Resume" note={resume.shell === "powershell" ? `in PowerShell on ${host}` : `on ${host}`}>
           <Command>{resume.command}</Command>
@@ -45,11 +43,15 @@ export function Facts({ trace }: { trace: Trace }) {
           <Download />
           Export as markdown
         </a>
-        <Button className="trace-danger" variant="quiet" icon={Trash2} onClick={() => setDeleting(true)}>
+        <Button
+          className="trace-danger"
+          variant="quiet"
+          icon={Trash2}
+          onClick={() => setParams({ sheet: "delete" })}
+        >
           Delete
         </Button>
       </footer>
-      {deleting && <DeleteDialog sessionId={sessionId} onClose={() => setDeleting(false)} />}
     </div>
   );
 }

@@ -7,6 +7,7 @@ import { Dialog } from "../../components/Dialog";
 import { Segmented } from "../../components/Segmented";
 import { Empty } from "../../components/States";
 import { setParams, useRoute } from "../../routing";
+import { DeleteDialog } from "./DeleteDialog";
 import { EntryRow } from "./EntryRow";
 import { Facts } from "./Facts";
 import { Find } from "./Find";
@@ -35,7 +36,7 @@ export function TraceView({ trace, state }: { trace: Trace; state: SessionState 
   );
   const list = useRef<HTMLOListElement>(null);
   const working = state === "running" || state === "blocked";
-  const { from, to, atEnd, hold, goTo } = useWindow(list, rows, windowSize(view), target, working);
+  const { from, to, atEnd, hold, goTo } = useWindow(list, rows, windowSize(view), target, !trace.session.ended);
   useHighlight(list, params.find ?? "");
 
   const toggle = useCallback(
@@ -131,6 +132,9 @@ export function TraceView({ trace, state }: { trace: Trace; state: SessionState 
       <aside className="trace-side trace-facts" aria-label="About this session">
         {facts}
       </aside>
+      {params.sheet === "delete" && (
+        <DeleteDialog sessionId={sessionId} onClose={() => setParams({ sheet: null })} />
+      )}
       {(params.sheet === "outline" || params.sheet === "facts") && (
         <Dialog
           title={params.sheet === "facts" ? "This session" : "Outline"}

@@ -44,11 +44,18 @@ test("a linked entry shows in any view, with the steps above it", () => {
 });
 
 test("a turn counts the work of its subagents", () => {
-  expect(tree.turns).toMatchObject([{ number: 1, steps: 3, failed: 1, added: 3, removed: 1 }, { number: null }]);
+  expect(tree.turns).toMatchObject([
+    { number: 1, steps: 3, failed: 1, added: 3, removed: 1 },
+    { number: null },
+  ]);
 });
 
 test("the window is full, and holds its anchor", () => {
-  const rows = Array.from({ length: 50 }, (_, at) => ({ entry: entry(`${at}`, "step"), depth: 0, open: false }));
+  const rows = Array.from({ length: 50 }, (_, at) => ({
+    entry: entry(`${at}`, "step"),
+    depth: 0,
+    open: false,
+  }));
   const windows = [null, "0", "25", "49", "gone"].map((anchor) => windowOf(rows, anchor, 10).join("-"));
   expect(windows).toEqual(["40-50", "0-10", "20-30", "40-50", "40-50"]);
 });

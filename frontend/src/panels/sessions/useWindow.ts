@@ -15,13 +15,13 @@ export function useWindow(
   rows: readonly Row[],
   size: number,
   target: string | null,
-  working: boolean,
+  startAtEnd: boolean,
 ) {
   const [anchor, setAnchor] = useState(target);
   const [atEnd, setAtEnd] = useState(true);
   const [from, to] = windowOf(rows, anchor, size);
   const pin = useRef<{ key: string | null; top?: number } | null>(
-    target !== null || working || from > 0 ? { key: target } : null,
+    target !== null || startAtEnd || from > 0 ? { key: target } : null,
   );
   const scrolledTo = useRef(0);
   const shown = useRef({ middle: null as string | null, reachesEnd: true });

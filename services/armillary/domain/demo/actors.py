@@ -1,5 +1,6 @@
 """Writes the hook payloads that a real client would, each with its time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from random import Random
@@ -13,7 +14,7 @@ _GEMINI_EVENTS = {
     "PostToolUse": "AfterTool",
     "Stop": "AfterAgent",
 }
-_FAILURE = "Exit Code: 1"
+_PLANS = {"claude-code": ("TodoWrite", "todos", "content"), "codex": ("update_plan", "plan", "step")}
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,19 @@ class Actor:
         self.emit("PreToolUse", **call)
         return call
 
-    def call(self, tool: str, seconds: float = 0.3, *, fails: bool = False, asks: float = 0, **given: Any) -> None:
-        """Thinks, then calls a tool. `asks` is how long the person takes to allow it."""
+    def call(
+        self, tool: str, seconds: float = 0.3, *, gives: str = "", fails: bool = False, asks: float = 0, **given: Any
+    ) -> None:
+        """Thinks, then calls a tool. `gives` is its output, and `asks` how long the person takes to allow it."""
+        call = self._run(tool, given, seconds, asks)
+        if fails and self.source == "claude-code":
+            self.emit("PostToolUseFailure", **call, error=f"Exit code 1\n{gives}")
+        elif self.source == "gemini-cli":
+            self.emit("PostToolUse", **call, tool_response={"llmContent": gives + "\nExit Code: 1" * fails})
+        else:
+            self.emit("PostToolUse", **call, tool_response=gives)
+
+    def _run(self, tool: str, given: dict[str, Any], seconds: float = 0.3, asks: float = 0) -> dict[str, Any]:
         self.wait(0.8, 3.2)
         call = self._begin(tool, given)
         if asks and self.source == "gemini-cli":
@@ -67,15 +79,29 @@ class Actor:
         elif asks:
             self.emit("PermissionRequest", tool_name=tool, tool_input=given)
         self.wait(asks + seconds * 0.7, asks + seconds * 1.3)
-        if fails and self.source == "claude-code":
-            self.emit("PostToolUseFailure", **call, error=_FAILURE)
-        else:
-            self.emit("PostToolUse", **call, tool_response={"llmContent": _FAILURE} if fails else {})
+        return call
 
-    def on_file(self, tool: str, path: str) -> None:
-        self.call(tool, file_path=f"{self.repo.root}/{path}")
+    def on_file(self, tool: str, path: str, gives: str = "") -> None:
+        self.call(tool, gives=gives, file_path=f"{self.repo.root}/{path}")
 
-    def spawn(self, kind: str, description: str, *, background: bool = False) -> "Subagent":
+    def edit(self, tool: str, path: str, diff: str) -> None:
+        """`diff` is the lines of one hunk."""
+        path, lines = f"{self.repo.root}/{path}", diff.split("\n")
+        old, new = (sum(not line.startswith(sign) for line in lines) for sign in "+-")
+        start = 1 if tool == "Write" else 12
+        hunk = {"oldStart": start, "oldLines": old, "newStart": start, "newLines": new, "lines": lines}
+        shown = {"filePath": path, "fileDiff": f"Index: {path}\n@@ -{start},{old} +{start},{new} @@\n{diff}"}
+        gemini = self.source == "gemini-cli"
+        response = {"returnDisplay": shown} if gemini else {"filePath": path, "structuredPatch": [hunk]}
+        self.emit("PostToolUse", **self._run(tool, {"file_path": path}), tool_response=response)
+
+    def plan(self, items: Sequence[str], done: int) -> None:
+        statuses = ["completed"] * done + ["in_progress"] + ["pending"] * len(items)
+        tool, key, word = _PLANS[self.source]
+        listed = [{word: item, "status": status} for item, status in zip(items, statuses, strict=False)]
+        self.emit("PostToolUse", **self._begin(tool, {key: listed}), tool_response="")
+
+    def spawn(self, kind: str, description: str, report: str, *, background: bool = False) -> "Subagent":
         self.wait(0.5, 1.5)
         given = {"subagent_type": kind, "description": description, "run_in_background": background}
         call, agent_id = self._begin("Agent", given), f"{kind.lower()}-{next(self.numbers)}"
@@ -83,13 +109,13 @@ class Actor:
         child.emit("SubagentStart")
         if background:
             self.emit("PostToolUse", **call, tool_response={"status": "async_launched", "agentId": agent_id})
-        return Subagent(child, agent_id, call, background)
+        return Subagent(child, agent_id, call, background, report)
 
     def collect(self, *subagents: "Subagent") -> None:
         """Hears from each as it finishes."""
         for subagent in sorted(subagents, key=lambda each: each.actor.second):
             subagent.actor.wait(1, 2)
-            subagent.actor.emit("SubagentStop")
+            subagent.actor.emit("SubagentStop", last_assistant_message=subagent.report)
             self.second = max(self.second, subagent.actor.second)
             if subagent.background:
                 self.prompt(f"<task-notification>\n<task-id>{subagent.id}</task-id>\n</task-notification>")
@@ -97,9 +123,9 @@ class Actor:
                 done = {"status": "completed", "agentId": subagent.id}
                 self.emit("PostToolUse", **subagent.call, tool_response=done)
 
-    def stop(self) -> None:
+    def stop(self, reply: str) -> None:
         self.wait(1, 3)
-        self.emit("Stop")
+        self.emit("Stop", **{"prompt_response" if self.source == "gemini-cli" else "last_assistant_message": reply})
 
 
 @dataclass(frozen=True)
@@ -108,3 +134,4 @@ class Subagent:
     id: str
     call: dict[str, Any]
     background: bool
+    report: str

@@ -37,8 +37,8 @@ def _time(at: int) -> str:
     return datetime.fromtimestamp(at / 1000, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")
 
 
-def heading(row: FlowRow) -> str:
-    facts = {"Session": row.session_id, "Host": row.host, "Agent": row.source, "Folder": row.cwd}
+def heading(row: FlowRow, cwd: str | None) -> str:
+    facts = {"Session": row.session_id, "Host": row.host, "Agent": row.source, "Folder": cwd}
     lines = "".join(f"- {name}: {_span(value)}\n" for name, value in facts.items() if value)
     return f"# {_span(row.project or row.session_id)}\n\n{lines}- Began: {_time(row.start)}\n\n"
 

@@ -22,7 +22,7 @@ def _by_title(tool: str, detail: str) -> StepKind:
 def kinds_of(db: Session, session: int, calls: list[CallStep]) -> dict[int, StepKind]:
     """A command's kind is stored a moment after it ends. Until then, the latest are judged by their titles."""
     stored = select(CommandKindRow.call, CommandKindRow.kind).where(CommandKindRow.session_id == session)
-    kinds = cast("dict[int, StepKind]", dict(db.execute(stored).tuples().all()))
+    kinds = cast("dict[int, StepKind]", dict(db.execute(stored).all()))
     parsed = 0
     for call in reversed(calls):
         if call.tool not in COMMANDS:

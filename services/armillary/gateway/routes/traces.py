@@ -60,7 +60,7 @@ def summary(session_id: SessionId) -> TraceSummary:
 def markdown(session_id: SessionId) -> StreamingResponse:
     with transaction(snapshot=True) as db:
         session, cwd, entries = list_entries(db, session_id)
-        heading = export.heading(flow_rows(db, SessionRow.id == session, 1)[session])
+        heading = export.heading(flow_rows(db, SessionRow.id == session, 1)[session], cwd)
     ordered = list(in_reading_order(entries))
 
     def parts() -> Iterator[str]:
