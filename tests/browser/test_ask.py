@@ -145,12 +145,14 @@ def test_a_conversation_is_resumed_on_a_phone_and_deleted_once_that_is_confirmed
 
 
 def test_with_no_model_the_composer_says_so_and_passages_are_labelled(page, stack):
-    stack.set_vault(VAULT)
+    stack.set_vault(VAULT | {f"log {n}.md": "- neaps again\n" * 15 for n in range(4)})
     page.goto("/#/ask")
     expect(composer(page)).to_have_accessible_description(re.compile("No model is set.*ARMILLARY_AI_PROVIDER"))
     answer = ask(page)
     expect(answer).to_contain_text("Passages, not an answer")
-    expect(answer.locator("blockquote")).to_contain_text("Neaps follow the quarter moon.")
+    expect(answer.locator("blockquote").first).to_contain_text("neaps", ignore_case=True)
+    expect(answer.get_by_role("link", name="Show on the graph")).not_to_be_in_viewport()
+    expect(page.get_by_role("heading", name=QUESTION)).to_be_in_viewport()
 
 
 def test_with_no_worker_nothing_can_be_sent_until_one_is_back(page):

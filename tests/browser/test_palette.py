@@ -109,7 +109,7 @@ def test_enter_that_picks_an_input_methods_candidate_opens_nothing(page, palette
 
 
 def test_it_jumps_to_a_panel_and_hands_a_question_to_ask_unsent(page, palette):
-    page.keyboard.type("stat")
+    page.keyboard.type("status")
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Status")).to_be_visible()
     page.keyboard.press("Meta+k")

@@ -75,6 +75,8 @@ function OpenPalette() {
   function choose(option: Option): void {
     unfinished = option.nodeId ? search : null;
     close();
+    // The close event comes too late: the graph would show the note in the room that the palette left it.
+    paletteOpen.set(false);
     navigate(option.href);
   }
 

@@ -46,6 +46,7 @@ export function Thread({ turns, flight, onRetry, onEdit }: ThreadProps) {
             className="answer"
             aria-label={(details ?? grounds)?.passagesOnly ? "Passages" : "Answer"}
             aria-busy={answering && number === shown.length - 1}
+            data-passages={(details ?? grounds)?.passagesOnly || undefined}
             data-turn={number}
           >
             {(details ?? grounds)?.passagesOnly && (

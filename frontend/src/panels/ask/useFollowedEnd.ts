@@ -35,7 +35,7 @@ export function useFollowedEnd(conversation: string | null) {
       if ((event.target as Element).closest("summary")) following.current = false;
     };
     element.addEventListener("click", onClick, { signal: life.signal });
-    const sizes = new ResizeObserver(() => following.current && element.scrollTo(0, element.scrollHeight));
+    const sizes = new ResizeObserver(() => following.current && element.scrollTo(0, endOf(element)));
     sizes.observe(element);
     sizes.observe(content.current);
     return () => {
@@ -49,4 +49,12 @@ export function useFollowedEnd(conversation: string | null) {
   }
 
   return { scroller, content, toEnd };
+}
+
+/** Passages come all at once with the best first, so the view stops at their question. */
+function endOf(scroller: HTMLElement): number {
+  const question = scroller.querySelector(".question:has(+ [data-passages]:last-of-type)");
+  if (!question) return scroller.scrollHeight;
+  const below = question.getBoundingClientRect().top - scroller.getBoundingClientRect().top - NEAR_END;
+  return scroller.scrollTop + Math.max(0, below);
 }
