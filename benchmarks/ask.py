@@ -68,6 +68,7 @@ def main(notes: str = "10000", embedding_model: str = "none") -> None:
     with tempfile.TemporaryDirectory() as root, ModelServer("See [[note-1]].") as model:
         settings = {"ai_provider": "openai", "ai_model": "mock", "ai_base_url": f"{model.url}/v1"}
         stack = Stack(Path(root), embedding_model=embedding_model, **settings)
+        stack.http.timeout = QUEUE * ANSWER_SECONDS
         generate_vault(stack.vault, int(notes))
         with stack:
             until(lambda: not stack.get("/api/status")["index"]["pendingEmbeddings"], 7200)
