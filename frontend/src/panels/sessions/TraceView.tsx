@@ -36,7 +36,13 @@ export function TraceView({ trace, state }: { trace: Trace; state: SessionState 
   );
   const list = useRef<HTMLOListElement>(null);
   const working = state === "running" || state === "blocked";
-  const { from, to, atEnd, hold, goTo } = useWindow(list, rows, windowSize(view), target, !trace.session.ended);
+  const { from, to, atEnd, hold, goTo } = useWindow(
+    list,
+    rows,
+    windowSize(view),
+    target,
+    !trace.session.ended,
+  );
   useHighlight(list, params.find ?? "");
 
   const toggle = useCallback(

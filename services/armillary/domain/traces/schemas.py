@@ -2,7 +2,7 @@
 
 from typing import Literal, NotRequired
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 from typing_extensions import TypedDict
 
 from armillary.domain.files.kinds import StepKind
@@ -30,6 +30,9 @@ class TraceEntry(TypedDict):
 
 
 class TraceBlock(ApiModel):
+    # Or the API's description would call every field of an entry required.
+    model_config = ConfigDict(json_schema_serialization_defaults_required=False)
+
     digest: str
     entries: list[TraceEntry] | None = Field(description="Null if `have` holds this digest at this place.")
 

@@ -1,0 +1,54 @@
+"""Times the routes that read history, at a million events: `python -m benchmarks.history [EVENTS]`."""
+
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.seeded_history import LONG, LONG_STEPS, USUAL, seed_history
+from tests.support.stack import Stack
+
+TARGET_MS = 200
+REPEATS = 11
+
+
+def routes(stack: Stack) -> dict[str, str]:
+    long, trace = f"{LONG_STEPS:,} steps", f"/api/sessions/{LONG}/trace"
+    have = "".join(block["digest"] for block in stack.get(trace)["blocks"][:-1])
+    return {
+        "list of sessions": "/api/sessions",
+        "list of flows": "/api/flows",
+        "usual flow": f"/api/flows/{USUAL}",
+        f"flow, {long}": f"/api/flows/{LONG}",
+        "usual trace": f"/api/sessions/{USUAL}/trace",
+        f"trace, {long}": trace,
+        "  only its news": f"{trace}?have={have}",
+        "  40 details": f"{trace}/details?" + "&".join(f"key=c{number}" for number in range(100, 140)),
+        "  plan and context": f"{trace}/summary",
+    }
+
+
+def report(stack: Stack, name: str, path: str) -> None:
+    """The gateway's processor time says what is left of a figure when the machine is busy."""
+    gateway, times = stack.child("gateway"), []
+    before = sum(gateway.cpu_times()[:2])
+    for _ in range(REPEATS):
+        began = time.perf_counter()
+        reply = stack.http.get(path).raise_for_status()
+        times.append((time.perf_counter() - began) * 1e3)
+    median, busy = statistics.median(times), (sum(gateway.cpu_times()[:2]) - before) * 1e3 / REPEATS
+    figures = f"{median:8.0f}{max(times):8.0f}{busy:13.0f}{len(reply.content) / 1e3:8.0f}"
+    print(f"{name:22}{figures}{'  over the target' if median > TARGET_MS else ''}", flush=True)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory(prefix="armillary-benchmark-") as folder, Stack(Path(folder)) as stack:
+        print(f"{seed_history(stack, *map(int, sys.argv[1:2])):,} events")
+        print(f"{'ms':22}{'median':>8}{'worst':>8}{'gateway CPU':>13}{'kB':>8}")
+        for name, path in routes(stack).items():
+            report(stack, name, path)
+
+
+if __name__ == "__main__":
+    main()
