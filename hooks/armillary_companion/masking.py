@@ -74,7 +74,7 @@ _RAW += [
 ]
 _RAW_NAMES = (b"passw(?:or)?d", b"passphrase", b"secret", b"token", b"credentials?", b"_pwd", b"_pass", b"cookie")
 _RAW_LOWER = [
-    (name[:4].rstrip(b"("), re.compile(name + rb"""[\\"']{0,5}(?: |\\t){0,3}[:=]"""))
+    (name[:4].rstrip(b"("), re.compile(name + rb"""(?:\\n)?[\\"']{0,5}(?: |\\t){0,3}[:=]"""))
     for name in (*_RAW_NAMES, b"key(?<=[isetgnr_-]key)(?:_base)?")
 ]
 _RAW_LOWER += [(word, re.compile(word)) for word in (b"authorization", b"bearer ")]

@@ -2,7 +2,10 @@
 
 import json
 import shutil
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
+
+from sqlalchemy import text
 
 from armillary.domain.hosts.models import DIRECT
 from armillary.domain.transcripts.shipments import Header, Mark, Piece
@@ -48,3 +51,23 @@ def ship(*pieces, host=DIRECT):
 def ship_recording(scenario, host=DIRECT):
     source, files = recorded(scenario)
     return ship(*(piece(source, name, lines) for name, lines in files.items()), host=host)
+
+
+def claude_row(kind, second, content, session="s", **fields):
+    """A made-up row of Claude Code's, `second` seconds into 2026."""
+    time = (datetime(2026, 1, 1, tzinfo=UTC) + timedelta(seconds=second)).isoformat()
+    message = {"role": kind, "content": content, **fields.pop("message", {})}
+    row = {"type": kind, "uuid": f"{session}-{second}", "timestamp": time, "sessionId": session, "message": message}
+    return {**row, "cwd": "/home/dev/shop", **fields}
+
+
+def claude_reply(second, response, output, session="s", model="claude-sonnet-4-5", given=10, **fields):
+    usage = {"input_tokens": given, "output_tokens": output}
+    message = {"id": response, "model": model, "usage": usage, "stop_reason": "end_turn"}
+    return claude_row("assistant", second, [{"type": "text", "text": "Done."}], session, message=message, **fields)
+
+
+def wipe():
+    with transaction() as db:
+        for table in ("usage", "usage_buckets", "sessions"):
+            db.execute(text(f"DELETE FROM {table}"))

@@ -1,4 +1,4 @@
-"""Masks and caps rows as `scrub` does payloads. The server does it again, with the same code.
+"""Masks and caps rows as `scrub` does payloads. The server does it again for a companion that is not its own.
 
 Most rows need nothing, and parsing each would cost more than all the rest of a backfill. So the raw bytes are
 searched first, and only a row that might change is parsed.
@@ -40,10 +40,13 @@ def _is_text(data: bytes) -> bool:
         return False
 
 
-def clean(lines: list[bytes]) -> list[bytes]:
+def clean(lines: list[bytes], *, masked: bool = False) -> list[bytes]:
+    """With `masked`, these same rules have been over the lines, and only their fitness to be stored is checked."""
     short = [b"" if len(line) > MAX_STRING else line for line in lines]
     data, ends = b"\n".join(short), list(accumulate(len(line) + 1 for line in short))
-    offsets = [*possible_secrets(data), *(found.start() for found in _ODD_ESCAPE.finditer(data))]
+    offsets = [found.start() for found in _ODD_ESCAPE.finditer(data)]
+    if not masked:
+        offsets += possible_secrets(data)
     suspects = {bisect_right(ends, offset) for offset in offsets}
     return [
         line_of(scrub(row_of(line))) if index in suspects or not short[index] or not _is_text(line) else line

@@ -69,7 +69,8 @@ class Watch:
 
     def settle(self, stream: Stream) -> None:
         """Nothing more is to be sent until it changes."""
-        self.changed.pop(key_of(stream), None)
+        if self.changed.get(key_of(stream), stream).signature == stream.signature:
+            self.changed.pop(key_of(stream), None)
         self._sent[key_of(stream)], self._is_saved = stream.signature, False
 
     def save(self) -> None:

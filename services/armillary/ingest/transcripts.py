@@ -3,7 +3,9 @@
 from anyio import CapacityLimiter, to_thread
 from fastapi import APIRouter, Request
 
+from armillary.domain.hosts.archive import companion_build
 from armillary.domain.hosts.contact import skew_of
+from armillary.domain.hosts.roster import find_host
 from armillary.domain.transcripts import shipments
 from armillary.domain.transcripts.shipments import TranscriptReceipt
 from armillary.domain.transcripts.store import store_pieces
@@ -18,7 +20,10 @@ _AT_ONCE = CapacityLimiter(2)
 
 
 def _store(call: Call, body: bytes) -> TranscriptReceipt:
-    pieces, receipt = shipments.read_shipment(body), call.receipt()
+    receipt = call.receipt()
+    with transaction() as db:
+        masked = find_host(db, call.host_id).report.get("build") == companion_build()
+    pieces = shipments.read_shipment(body, masked=masked)
     with transaction() as db:
         marks = store_pieces(db, call.host_id, pieces, skew_of(call.contact, call.arrived), call.arrived)
     return TranscriptReceipt(**dict(receipt), marks=marks)

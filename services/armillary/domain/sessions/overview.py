@@ -19,8 +19,8 @@ def overview(db: Session, public_id: str) -> SessionOverview:
     session = session_row_id(db, public_id)
     (card,) = cards(db, SessionRow.id == session, now_ms())
     state = STATE.validate_json(db.execute(select(SessionRow.state).where(SessionRow.id == session)).scalar_one())
-    counts = (func.coalesce(func.sum(count), 0) for count in (TranscriptRow.row_count, TranscriptRow.unknown_count))
-    rows, unknown = db.execute(select(*counts).where(TranscriptRow.session_id == session)).one()
+    counts = select(func.sum(TranscriptRow.row_count), func.sum(TranscriptRow.unknown_count))
+    rows, unknown = db.execute(counts.where(TranscriptRow.session_id == session)).one()
     total, latest = session_total(db, session), latest_tokens(db, session)
     return SessionOverview(
         **dict(card),
@@ -31,6 +31,6 @@ def overview(db: Session, public_id: str) -> SessionOverview:
         cost_reported=total.reported,
         context_tokens=latest.prompt if latest else None,
         context_window=state.context_window,
-        transcript_rows=rows,
-        unknown_rows=unknown,
+        transcript_rows=rows or 0,
+        unknown_rows=unknown or 0,
     )

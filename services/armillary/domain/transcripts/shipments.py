@@ -74,7 +74,8 @@ def _lines(body: bytes) -> list[bytes]:
     return lines
 
 
-def read_shipment(body: bytes) -> list[Piece]:
+def read_shipment(body: bytes, *, masked: bool) -> list[Piece]:
+    """`masked` is whether the host runs this server's own companion, so that masking again would find nothing."""
     lines, pieces, start = _lines(body), list[Piece](), 0
     while start < len(lines):
         try:
@@ -87,5 +88,5 @@ def read_shipment(body: bytes) -> list[Piece]:
             raise InvalidInputError(f"{header.name} has {len(rows):,} of the {header.rows:,} rows that it announces.")
         if len(pieces) == MAX_PIECES:
             raise TooLargeError(f"A shipment may hold {MAX_PIECES:,} pieces. Send fewer.")
-        pieces.append(Piece(header, clean(rows) if rows else []))
+        pieces.append(Piece(header, clean(rows, masked=masked) if rows else []))
     return pieces

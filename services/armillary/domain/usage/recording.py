@@ -17,9 +17,10 @@ _STATEMENT = TypeAdapter(Statement)
 
 def _blank(db: Session, session: int) -> Entry:
     """What all of a session's rows have in common."""
-    source, *site = db.execute(select(SessionRow.source, *SITE).where(SessionRow.id == session)).one()
-    place = current_atlas(db).match(Site._make(site)).place
-    return Entry(source, "", site[0], session, None, place.key if place else "", "", 0, 0, 0, 0, 0, 0)
+    source, *where = db.execute(select(SessionRow.source, *SITE).where(SessionRow.id == session)).one()
+    site = Site._make(where)
+    place = current_atlas(db).match(site).place
+    return Entry(source, "", site.host, session, None, place.key if place else "", "", 0, 0, 0, 0, 0, 0)
 
 
 def _note(db: Session, session: int, **values: str | bool | None) -> None:
@@ -36,8 +37,8 @@ def _replaces(new: Entry, old: Entry) -> bool:
 
 
 def _own_report(db: Session, session: int, source: str) -> tuple[Report | None, str]:
-    query = select(StatementRow.statement, StatementRow.shared, SessionRow.agent_session_id, SessionRow.started_at)
-    stored, shared, name, began = db.execute(query.join(SessionRow).where(SessionRow.id == session)).one()
+    query = select(StatementRow.statement, StatementRow.shared, SessionRow.agent_session_id)
+    stored, shared, name = db.execute(query.join(SessionRow).where(SessionRow.id == session)).one()
     statement = _STATEMENT.validate_json(stored)
     if shared or not statement.reports:
         return None, name
@@ -46,7 +47,7 @@ def _own_report(db: Session, session: int, source: str) -> tuple[Report | None, 
     is_parent = (SessionRow.source == source) & (SessionRow.agent_session_id == statement.forked_from)
     found = db.scalar(select(StatementRow.statement).join(SessionRow).where(is_parent).order_by(SessionRow.id).limit(1))
     parent = _STATEMENT.validate_json(found) if found else None
-    return since_fork(statement.reports[-1], parent, statement.copied_until, began or 0), name
+    return since_fork(statement, parent), name
 
 
 def _settle(db: Session, session: int) -> None:

@@ -60,6 +60,8 @@ class Statement:
     """The agent's id for the session whose totals this one's start from."""
     copied_until: int = 0
     """The time of the last response that it copied from there."""
+    forked_at: int = 0
+    """The time of its first row of its own."""
 
 
 def band_of(tokens: Tokens) -> int:
@@ -72,12 +74,12 @@ def plain_model(name: str) -> str:
     return _VARIANT.sub("", name)
 
 
-def since_fork(report: Report, parent: Statement | None, copied_until: int, began: int) -> Report | None:
-    """A fork's report less what it inherited, or None if its parent made no report at that point."""
-    before = [each for each in (parent.reports if parent else ()) if copied_until <= each.at <= began]
+def since_fork(fork: Statement, parent: Statement | None) -> Report | None:
+    """A fork's last report less what it inherited, or None if its parent made no report at that point."""
+    before = [each for each in (parent.reports if parent else ()) if fork.copied_until <= each.at <= fork.forked_at]
     if not before:
         return None
-    models = {}
+    report, models = fork.reports[-1], {}
     for model, (tokens, usd) in report.models.items():
         had = before[-1].models.get(model, Spent())
         models[model] = Spent(tokens.plus(had.tokens, -1), None if usd is None or had.usd is None else usd - had.usd)

@@ -31,7 +31,7 @@ def session_total(db: Session, session: int) -> Total:
     total = Total(Tokens(), reported=bool(rows))
     for model, band, day, unreported, nano, *counts in rows:
         tokens = Tokens._make(map(int, counts))
-        cost = list_cost(model, band, day * DAY_MS, tokens) if unreported else int(nano) / NANO
+        cost = list_cost(model, band, day * DAY_MS, tokens) if unreported else int(nano or 0) / NANO
         total.tokens, total.reported = total.tokens.plus(tokens), total.reported and not unreported
         if cost is None:
             total.complete = False

@@ -28,7 +28,9 @@ def text(payload: Payload, key: str) -> str | None:
 def label(payload: Payload, key: str) -> str | None:
     """A name or an id. A number will do."""
     value = payload.get(key)
-    if isinstance(value, bool) or not isinstance(value, str | int):
+    if isinstance(value, str) and len(value) <= MAX_TEXT and " " not in value and value.isprintable():
+        return value or None
+    if value is None or isinstance(value, bool) or not isinstance(value, str | int):
         return None
     return shorten(str(value)) or None
 

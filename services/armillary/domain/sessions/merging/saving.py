@@ -53,7 +53,7 @@ def _count(db: Session, session: int, state: SessionState, listed: Roster) -> No
 
 
 def _merge(db: Session, session: Checkpoint, derived: Derived, read: Sequence[Scribe], agents: dict[str, int]) -> None:
-    calls, messages = [], []
+    calls, messages = list[CallSighting](), list[MessageSighting]()
     for scribe in read:
         agent = agents.get(scribe.thread.agent_id or "", MAIN)
         for step in (*scribe.calls.values(), *scribe.messages.values()):

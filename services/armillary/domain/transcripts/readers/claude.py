@@ -52,6 +52,8 @@ def _is_copied(scribe: Scribe, row: Payload) -> bool:
         return True
     if "turnPromptId" in row or (row["type"] == "assistant" and not row.get("isApiErrorMessage")):
         thread.memo["own"] = True
+        if thread.statement.forked_from:
+            thread.statement.forked_at = scribe.corrected(fields.moment(row) or 0)
         return False
     return bool(thread.memo.get("copying")) and "promptSource" not in row and "permissionMode" not in row
 
@@ -168,14 +170,16 @@ def _queued(scribe: Scribe, row: Payload, attachment: Payload) -> None:
 def _cost(scribe: Scribe, row: Payload) -> None:
     """Written as the client exits or clears. It has no time of its own."""
     thread, models = scribe.thread, dict[str, Spent]()
-    for name, totals in fields.mapping(row, "modelUsage").items():
-        model, usd = plain_model(name), totals.get("costUSD")
+    for name in fields.mapping(row, "modelUsage"):
+        totals = fields.mapping(row["modelUsage"], name)
+        model, usd = plain_model(name[:200]), totals.get("costUSD")
         tokens = Tokens._make(
             count if type(count := totals.get(key)) is int and 0 < count < 2**48 else 0 for key in _TOTALS
         )
         had = models.get(model, Spent())
-        is_known = isinstance(usd, int | float) and 0 <= usd < 1e6 and not row.get("hasUnknownModelCost")
-        models[model] = Spent(had.tokens.plus(tokens), had.usd + usd if is_known and had.usd is not None else None)
+        if not isinstance(usd, int | float) or not 0 <= usd < 1e6 or row.get("hasUnknownModelCost"):
+            usd = None
+        models[model] = Spent(had.tokens.plus(tokens), None if usd is None or had.usd is None else had.usd + usd)
     scribe.at, thread.ended = thread.last_seen, True
     scribe.abandon_calls()
     if models and (at := thread.memo.get("latest")):

@@ -53,7 +53,7 @@ def _counted(scribe: Scribe, info: Payload) -> None:
 def _prompted(scribe: Scribe, style: str, key: str, text: str) -> None:
     """A version that writes a prompt in both styles writes the two in a row."""
     memo = scribe.thread.memo
-    if memo.get("prompted") not in ([other, scribe.thread.seq] for other in ("item", "event") if other != style):
+    if memo.get("prompted") != ["event" if style == "item" else "item", scribe.thread.seq]:
         scribe.prompted(key, text, scribe.thread.turn_id)
         memo["prompted"] = [style, scribe.thread.seq]
 

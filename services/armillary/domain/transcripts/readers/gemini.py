@@ -118,7 +118,10 @@ def read(scribe: Scribe, row: Payload) -> bool:
         thread.title = fields.label(fields.mapping(row, "$set"), "summary") or thread.title
     elif "projectHash" in row or "sessionId" in row:
         folders = row.get("directories")
-        scribe.saw(fields.moment(row, "startTime"), fields.folder({"cwd": folders[0]}) if folders else None)
+        scribe.saw(
+            fields.moment(row, "startTime"),
+            fields.folder({"cwd": folders[0]}) if isinstance(folders, list) and folders else None,
+        )
     else:
         return "$patch" in row
     return True
