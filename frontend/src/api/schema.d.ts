@@ -24,6 +24,63 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Approvals
+         * @description The newest first.
+         */
+        get: operations["approvals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/approvals/{approval_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Approval */
+        get: operations["approval"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/approvals/{approval_id}/decision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Decide
+         * @description 409 unless the request still waits, and the nonce and the hash are its own.
+         */
+        post: operations["decide"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/ask": {
         parameters: {
             query?: never;
@@ -162,6 +219,66 @@ export interface paths {
          * @description Server-sent events. With `changes=1` they carry only what changed.
          */
         get: operations["events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{sessionId}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Files
+         * @description What its file tools, patches and shell commands read and wrote, subagents included.
+         */
+        get: operations["files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/workplaces": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Who Works Where
+         * @description The sessions heard from in the last day, by repo or folder, with the files that they are in.
+         */
+        get: operations["who_works_where"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/search/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search Sessions
+         * @description The sessions in which one prompt, reply or call has every word of `q`.
+         */
+        get: operations["search_sessions"];
         put?: never;
         post?: never;
         delete?: never;
@@ -340,6 +457,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/needs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Needs */
+        get: operations["needs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/needs/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Dismiss Needs
+         * @description Holds on every device, and for these occasions only.
+         */
+        post: operations["dismiss_needs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/note/{ref}": {
         parameters: {
             query?: never;
@@ -417,6 +571,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search
+         * @description One hit for each note, the best first. Nothing in `q` is syntax.
+         */
+        get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/related/{ref}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Related
+         * @description Notes on the same subject that have no link to or from this one.
+         */
+        get: operations["related"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{sessionId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Session
+         * @description The session's card, with its tokens and cost.
+         */
+        get: operations["session"];
+        put?: never;
+        post?: never;
+        /**
+         * Remove Session
+         * @description Deletes all that is stored of the session, and drops whatever its host sends of it later.
+         */
+        delete: operations["remove_session"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/sign-in": {
         parameters: {
             query?: never;
@@ -457,6 +675,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/stats": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read Stats */
+        get: operations["read_stats"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/cost": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read Cost
+         * @description `days=0` is all time.
+         */
+        get: operations["read_cost"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/health": {
         parameters: {
             query?: never;
@@ -486,6 +741,114 @@ export interface paths {
         };
         /** Status */
         get: operations["status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Sessions
+         * @description Every session, the latest first.
+         */
+        get: operations["sessions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{sessionId}/trace": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Trace
+         * @description Every entry, without its payload. `have` is the digests of the blocks that you hold, joined in order.
+         */
+        get: operations["trace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{sessionId}/trace/details": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Details */
+        get: operations["details"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{sessionId}/trace/find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Matches */
+        get: operations["matches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{sessionId}/trace/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Summary */
+        get: operations["summary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/sessions/{sessionId}/trace/markdown": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Markdown */
+        get: operations["markdown"];
         put?: never;
         post?: never;
         delete?: never;
@@ -558,6 +921,126 @@ export interface components {
             /** Conversationid */
             conversationId: string | null;
         };
+        /** Approval */
+        Approval: {
+            /** Id */
+            id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "allowed" | "denied" | "passed" | "answered" | "expired" | "abandoned";
+            /** Host */
+            host: string;
+            /** Source */
+            source: string;
+            /** Sessionid */
+            sessionId: string | null;
+            /** Project */
+            project: string | null;
+            /** Tool */
+            tool: string;
+            /**
+             * Summary
+             * @description One line of the input. Decide by `input`, never by this.
+             */
+            summary: string;
+            /** Askedat */
+            askedAt: number;
+            /** Expiresat */
+            expiresAt: number;
+            /** Closedat */
+            closedAt: number | null;
+            /**
+             * Decidedby
+             * @description The name and number of the token that decided.
+             */
+            decidedBy: string | null;
+            /** Reason */
+            reason: string | null;
+            /**
+             * Deliveredat
+             * @description When the hook fetched the decision.
+             */
+            deliveredAt: number | null;
+            /** Cwd */
+            cwd: string | null;
+            /** Input */
+            input: components["schemas"]["InputField"][];
+            /** Nonce */
+            nonce: string;
+            /** Inputhash */
+            inputHash: string;
+            /**
+             * Withheld
+             * @description Why `input` is not whole. The request then cannot be allowed.
+             */
+            withheld: ("trimmed" | "masked" | "private") | null;
+        };
+        /** ApprovalHead */
+        ApprovalHead: {
+            /** Id */
+            id: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "waiting" | "allowed" | "denied" | "passed" | "answered" | "expired" | "abandoned";
+            /** Host */
+            host: string;
+            /** Source */
+            source: string;
+            /** Sessionid */
+            sessionId: string | null;
+            /** Project */
+            project: string | null;
+            /** Tool */
+            tool: string;
+            /**
+             * Summary
+             * @description One line of the input. Decide by `input`, never by this.
+             */
+            summary: string;
+            /** Askedat */
+            askedAt: number;
+            /** Expiresat */
+            expiresAt: number;
+            /** Closedat */
+            closedAt: number | null;
+            /**
+             * Decidedby
+             * @description The name and number of the token that decided.
+             */
+            decidedBy: string | null;
+            /** Reason */
+            reason: string | null;
+            /**
+             * Deliveredat
+             * @description When the hook fetched the decision.
+             */
+            deliveredAt: number | null;
+        };
+        /** ApprovalPage */
+        ApprovalPage: {
+            /** Approvals */
+            approvals: components["schemas"]["ApprovalHead"][];
+            /**
+             * Next
+             * @description Pass it as `before` for older ones.
+             */
+            next: number | null;
+        };
+        /** AskModelUse */
+        AskModelUse: {
+            /** Provider */
+            provider: string;
+            /** Model */
+            model: string | null;
+            /** Conversations */
+            conversations: number;
+            /** Turns */
+            turns: number;
+        };
         /** AskStatus */
         AskStatus: {
             /** @description Null if no worker is alive. */
@@ -572,6 +1055,22 @@ export interface components {
              * @description Questions that no worker has taken yet.
              */
             waiting: number;
+        };
+        /**
+         * AskUse
+         * @description Over all time. The cost includes answers that were stopped or deleted.
+         */
+        AskUse: {
+            /** Conversations */
+            conversations: number;
+            /** Turns */
+            turns: number;
+            /** Bymodel */
+            byModel: components["schemas"]["AskModelUse"][];
+            /** Costusd */
+            costUsd: number | null;
+            /** Costcomplete */
+            costComplete: boolean;
         };
         /**
          * AssetCopy
@@ -688,6 +1187,19 @@ export interface components {
             /** Html */
             html: string;
         };
+        /** ContextPart */
+        ContextPart: {
+            /**
+             * Name
+             * @enum {string}
+             */
+            name: "summary" | "prompts" | "replies" | "reading" | "commands" | "edits" | "other";
+            /**
+             * Tokens
+             * @description Estimated from the length of the text.
+             */
+            tokens: number;
+        };
         /** Conversation */
         Conversation: {
             /** Id */
@@ -749,6 +1261,183 @@ export interface components {
         /** ConversationReply */
         ConversationReply: {
             conversation: components["schemas"]["Conversation"];
+        };
+        /** Cost */
+        Cost: {
+            usage: components["schemas"]["Usage"];
+            /**
+             * Costusd
+             * @description Null if nothing in it has a known price.
+             */
+            costUsd: number | null;
+            /**
+             * Costcomplete
+             * @description If not, some model has no known price and the cost is a lower bound.
+             * @default true
+             */
+            costComplete: boolean;
+            /**
+             * Reportedusd
+             * @description The part of the cost that the agents reported themselves.
+             * @default 0
+             */
+            reportedUsd: number;
+            /** Bymodel */
+            byModel: components["schemas"]["ModelSpend"][];
+            /** Byhost */
+            byHost: components["schemas"]["HostSpend"][];
+            /** Byproject */
+            byProject: components["schemas"]["ProjectSpend"][];
+            /** Byday */
+            byDay: components["schemas"]["DaySpend"][];
+        };
+        /** Counts */
+        Counts: {
+            /**
+             * Interactivesessions
+             * @default 0
+             */
+            interactiveSessions: number;
+            /**
+             * Cronsessions
+             * @default 0
+             */
+            cronSessions: number;
+            /**
+             * Prompts
+             * @default 0
+             */
+            prompts: number;
+            /**
+             * Toolcalls
+             * @default 0
+             */
+            toolCalls: number;
+            /**
+             * Errors
+             * @default 0
+             */
+            errors: number;
+            /**
+             * Subagentspawns
+             * @default 0
+             */
+            subagentSpawns: number;
+            /**
+             * Activems
+             * @description Summed over sessions, without gaps of over two minutes.
+             * @default 0
+             */
+            activeMs: number;
+        };
+        /** CronHealth */
+        CronHealth: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Enabled */
+            enabled: boolean;
+            /** Runs */
+            runs: number;
+            /** Ok */
+            ok: number;
+            /** Failed */
+            failed: number;
+            /** Avgms */
+            avgMs: number;
+            /** Laststatus */
+            lastStatus: string | null;
+            /** Lastat */
+            lastAt: number | null;
+        };
+        /** DayCounts */
+        DayCounts: {
+            /**
+             * Interactivesessions
+             * @default 0
+             */
+            interactiveSessions: number;
+            /**
+             * Cronsessions
+             * @default 0
+             */
+            cronSessions: number;
+            /**
+             * Prompts
+             * @default 0
+             */
+            prompts: number;
+            /**
+             * Toolcalls
+             * @default 0
+             */
+            toolCalls: number;
+            /**
+             * Errors
+             * @default 0
+             */
+            errors: number;
+            /**
+             * Subagentspawns
+             * @default 0
+             */
+            subagentSpawns: number;
+            /**
+             * Activems
+             * @description Summed over sessions, without gaps of over two minutes.
+             * @default 0
+             */
+            activeMs: number;
+            /**
+             * Date
+             * Format: date
+             */
+            date: string;
+        };
+        /** DaySpend */
+        DaySpend: {
+            usage: components["schemas"]["Usage"];
+            /**
+             * Costusd
+             * @description Null if nothing in it has a known price.
+             */
+            costUsd: number | null;
+            /**
+             * Costcomplete
+             * @description If not, some model has no known price and the cost is a lower bound.
+             * @default true
+             */
+            costComplete: boolean;
+            /**
+             * Reportedusd
+             * @description The part of the cost that the agents reported themselves.
+             * @default 0
+             */
+            reportedUsd: number;
+            /**
+             * Date
+             * Format: date
+             */
+            date: string;
+        };
+        /** Decision */
+        Decision: {
+            /**
+             * Decision
+             * @description `pass` leaves it to the agent's own prompt.
+             * @enum {string}
+             */
+            decision: "allow" | "deny" | "pass";
+            /** Nonce */
+            nonce: string;
+            /** Inputhash */
+            inputHash: string;
+            /**
+             * Reason
+             * @default
+             */
+            reason?: string;
         };
         /** DeltaLine */
         DeltaLine: {
@@ -865,6 +1554,11 @@ export interface components {
             /** Warnings */
             warnings: components["schemas"]["ScanWarning"][];
         };
+        /** Dismissal */
+        Dismissal: {
+            /** Ids */
+            ids: string[];
+        };
         /** DoneLine */
         DoneLine: {
             /**
@@ -963,6 +1657,37 @@ export interface components {
         ErrorReply: {
             /** Error */
             error: string;
+        };
+        /** FileCounts */
+        FileCounts: {
+            /**
+             * Read
+             * @description Files that were only read.
+             */
+            read: number;
+            /** Written */
+            written: number;
+            /** Patterns */
+            patterns: number;
+            /** Elsewhere */
+            elsewhere: number;
+        };
+        /** FileInHand */
+        FileInHand: {
+            /**
+             * Path
+             * @description Inside the place.
+             */
+            path: string;
+            /**
+             * Access
+             * @enum {string}
+             */
+            access: "read" | "write";
+            /** Lastat */
+            lastAt: number;
+            /** Collides */
+            collides: boolean;
         };
         /** Flow */
         Flow: {
@@ -1083,6 +1808,55 @@ export interface components {
             /** Ok */
             ok: boolean;
         };
+        /**
+         * Hit
+         * @description A note, shown by its best section. Every text is plain, never HTML.
+         */
+        Hit: {
+            /** Id */
+            id: string;
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+            /** Type */
+            type: string;
+            /** Snippet */
+            snippet: string;
+            /**
+             * Score
+             * @description From 0 to 1. It orders the hits of one search, and says nothing across two.
+             */
+            score: number;
+            /**
+             * Highlights
+             * @description Start and end of each match in `snippet`, in UTF-16 code units.
+             */
+            highlights: [
+                number,
+                number
+            ][];
+            /**
+             * Titlehighlights
+             * @description The same, in `title`.
+             */
+            titleHighlights: [
+                number,
+                number
+            ][];
+            /**
+             * Heading
+             * @description The heading that the snippet is under. Null at the top of the note.
+             */
+            heading: string | null;
+            /**
+             * Anchor
+             * @description That heading's anchor in the reader.
+             */
+            anchor: string | null;
+            /** Private */
+            private: boolean;
+        };
         /** Holding */
         Holding: {
             /** Host */
@@ -1099,6 +1873,29 @@ export interface components {
         HostName: {
             /** Name */
             name: string;
+        };
+        /** HostSpend */
+        HostSpend: {
+            usage: components["schemas"]["Usage"];
+            /**
+             * Costusd
+             * @description Null if nothing in it has a known price.
+             */
+            costUsd: number | null;
+            /**
+             * Costcomplete
+             * @description If not, some model has no known price and the cost is a lower bound.
+             * @default true
+             */
+            costComplete: boolean;
+            /**
+             * Reportedusd
+             * @description The part of the cost that the agents reported themselves.
+             * @default 0
+             */
+            reportedUsd: number;
+            /** Host */
+            host: string;
         };
         /** HostView */
         HostView: {
@@ -1228,6 +2025,18 @@ export interface components {
              */
             watching: "events" | "polling";
         };
+        /** InputField */
+        InputField: {
+            /** Name */
+            name: string;
+            /** Text */
+            text: string;
+            /**
+             * Isjson
+             * @description Whether the value is not a string, and `text` is its JSON.
+             */
+            isJson: boolean;
+        };
         /** Invitation */
         Invitation: {
             /** Hostid */
@@ -1321,6 +2130,75 @@ export interface components {
              * @constant
              */
             type: "meta";
+        };
+        /** ModelSpend */
+        ModelSpend: {
+            usage: components["schemas"]["Usage"];
+            /**
+             * Costusd
+             * @description Null if nothing in it has a known price.
+             */
+            costUsd: number | null;
+            /**
+             * Costcomplete
+             * @description If not, some model has no known price and the cost is a lower bound.
+             * @default true
+             */
+            costComplete: boolean;
+            /**
+             * Reportedusd
+             * @description The part of the cost that the agents reported themselves.
+             * @default 0
+             */
+            reportedUsd: number;
+            /** Model */
+            model: string;
+        };
+        /** Need */
+        Need: {
+            /**
+             * Id
+             * @description The same for as long as this occasion lasts.
+             */
+            id: string;
+            /**
+             * Kind
+             * @description Later releases add kinds.
+             */
+            kind: string;
+            /**
+             * Title
+             * @description Holds names only, and no prompt or command.
+             */
+            title: string;
+            /** Detail */
+            detail: string | null;
+            /** Host */
+            host: string | null;
+            /** Sessionid */
+            sessionId: string | null;
+            /**
+             * Link
+             * @description The dashboard's address of the cause, from its `#`.
+             */
+            link: string;
+            /** Since */
+            since: number | null;
+            /**
+             * Demo
+             * @default false
+             */
+            demo: boolean;
+        };
+        /** NeedList */
+        NeedList: {
+            /**
+             * Needs
+             * @description The most pressing first, and at most 200.
+             */
+            needs: components["schemas"]["Need"][];
+            /** Total */
+            total: number;
         };
         /** Node */
         Node: {
@@ -1424,6 +2302,69 @@ export interface components {
             /** Title */
             title: string;
         };
+        /** PlanItem */
+        PlanItem: {
+            /** Text */
+            text: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "pending" | "active" | "done" | "dropped";
+        };
+        /** Presence */
+        Presence: {
+            /** Sessionid */
+            sessionId: string;
+            /** Host */
+            host: string;
+            /** Source */
+            source: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "running" | "blocked" | "idle" | "stale" | "failed" | "ended";
+            /** Lastseen */
+            lastSeen: number;
+            /** Prompt */
+            prompt: string | null;
+            /**
+             * Files
+             * @description A few: those that collide, then those written, the latest first.
+             */
+            files: components["schemas"]["FileInHand"][];
+            /** Filecount */
+            fileCount: number;
+        };
+        /** ProjectSpend */
+        ProjectSpend: {
+            usage: components["schemas"]["Usage"];
+            /**
+             * Costusd
+             * @description Null if nothing in it has a known price.
+             */
+            costUsd: number | null;
+            /**
+             * Costcomplete
+             * @description If not, some model has no known price and the cost is a lower bound.
+             * @default true
+             */
+            costComplete: boolean;
+            /**
+             * Reportedusd
+             * @description The part of the cost that the agents reported themselves.
+             * @default 0
+             */
+            reportedUsd: number;
+            /** Project */
+            project: string | null;
+            /**
+             * Place
+             * @description Its git remote, or else its folder.
+             */
+            place: string | null;
+        };
         /** Property */
         Property: {
             /** Name */
@@ -1492,12 +2433,64 @@ export interface components {
              */
             problem: string | null;
         };
+        /** RelatedNote */
+        RelatedNote: {
+            /** Id */
+            id: string;
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+            /** Type */
+            type: string;
+            /**
+             * Score
+             * @description From 0 to 1. It orders this list only.
+             */
+            score: number;
+            /** Private */
+            private: boolean;
+        };
+        /**
+         * RelatedNotes
+         * @description Notes on the same subject, with no link to or from this one.
+         */
+        RelatedNotes: {
+            /** Related */
+            related: components["schemas"]["RelatedNote"][];
+        };
+        /** Resume */
+        Resume: {
+            /**
+             * Shell
+             * @enum {string}
+             */
+            shell: "sh" | "powershell";
+            /** Command */
+            command: string;
+        };
         /** ScanWarning */
         ScanWarning: {
             /** Host */
             host: string;
             /** Text */
             text: string;
+        };
+        /** SearchResults */
+        SearchResults: {
+            /** Hits */
+            hits: components["schemas"]["Hit"][];
+            /**
+             * Mode
+             * @description `hybrid` if meaning was searched as well as words.
+             * @enum {string}
+             */
+            mode: "hybrid" | "lexical";
+            /**
+             * Reason
+             * @description A sentence that says why the search was lexical. Null if it was hybrid.
+             */
+            reason: string | null;
         };
         /**
          * Segment
@@ -1587,12 +2580,175 @@ export interface components {
             /** Subagents */
             subagents: components["schemas"]["Subagent"][];
         };
+        /** SessionFiles */
+        SessionFiles: {
+            /**
+             * Files
+             * @description On the session's own host, by path.
+             */
+            files: components["schemas"]["UsedFile"][];
+            /**
+             * Next
+             * @description Give it as `after` for the rest of `files`.
+             */
+            next: string | null;
+            /**
+             * Patterns
+             * @description Wildcards and searched folders, whose matches are not known.
+             */
+            patterns: components["schemas"]["UsedPath"][];
+            /** Elsewhere */
+            elsewhere: components["schemas"]["UsedElsewhere"][];
+            counts: components["schemas"]["FileCounts"];
+            undetermined: components["schemas"]["Undetermined"];
+        };
         /** SessionFlow */
         SessionFlow: {
             /** Sessionid */
             sessionId: string;
             session: components["schemas"]["FlowRow"];
             flow: components["schemas"]["Flow"];
+        };
+        /** SessionHit */
+        SessionHit: {
+            /** Sessionid */
+            sessionId: string;
+            /** Host */
+            host: string;
+            /** Source */
+            source: string;
+            /** Project */
+            project: string | null;
+            /**
+             * Step
+             * @description The key of the matching entry in the session's trace.
+             */
+            step: string;
+            /**
+             * Kind
+             * @description `call`, or the kind of message, such as `prompt` or `reply`.
+             */
+            kind: string;
+            /** At */
+            at: number;
+            /**
+             * Matches
+             * @description How many of the session's steps match.
+             */
+            matches: number;
+            /** Snippet */
+            snippet: string;
+            /** Highlights */
+            highlights: [
+                number,
+                number
+            ][];
+        };
+        /** SessionHits */
+        SessionHits: {
+            /** Hits */
+            hits: components["schemas"]["SessionHit"][];
+        };
+        /** SessionOverview */
+        SessionOverview: {
+            /** Sessionid */
+            sessionId: string;
+            /** Source */
+            source: string;
+            /** Host */
+            host: string;
+            /** Project */
+            project: string | null;
+            /** Cwd */
+            cwd: string | null;
+            /**
+             * Nodeid
+             * @description The node of its project note, else of its repo or folder.
+             */
+            nodeId: string | null;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "running" | "blocked" | "idle" | "stale" | "failed" | "ended";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "active" | "ended";
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "work" | "startup" | "housekeeping";
+            /** Stale */
+            stale: boolean;
+            /** Startedat */
+            startedAt: number;
+            /** Lastseen */
+            lastSeen: number;
+            /** Activity */
+            activity: string | null;
+            /**
+             * Prompt
+             * @description The start of the last thing that the person typed.
+             */
+            prompt: string | null;
+            /** Model */
+            model: string | null;
+            /** Toolcount */
+            toolCount: number;
+            /** Promptcount */
+            promptCount: number;
+            /** Errorcount */
+            errorCount: number;
+            /** Sawstart */
+            sawStart: boolean;
+            /** Subagentstops */
+            subagentStops: number;
+            /**
+             * Waiting
+             * @description Subagents still at work.
+             */
+            waiting: number;
+            /** Subagents */
+            subagents: components["schemas"]["Subagent"][];
+            /**
+             * Title
+             * @description The agent's own name for the conversation.
+             */
+            title: string | null;
+            /** @description Subagents included. */
+            usage: components["schemas"]["Usage"];
+            /**
+             * Costusd
+             * @description Null if none of its usage has a known price.
+             */
+            costUsd: number | null;
+            /**
+             * Costcomplete
+             * @description False if some of its usage has no known price.
+             */
+            costComplete: boolean;
+            /**
+             * Costreported
+             * @description Whether all of the cost is the agent's own figure.
+             */
+            costReported: boolean;
+            /**
+             * Contexttokens
+             * @description The size of the main agent's latest prompt.
+             */
+            contextTokens: number | null;
+            /** Contextwindow */
+            contextWindow: number | null;
+            /** Transcriptrows */
+            transcriptRows: number;
+            /**
+             * Unknownrows
+             * @description Transcript rows that are stored but not understood.
+             */
+            unknownRows: number;
         };
         /** SignIn */
         SignIn: {
@@ -1640,6 +2796,32 @@ export interface components {
             live?: true | null;
             /** Startunknown */
             startUnknown?: true | null;
+        };
+        /** Stats */
+        Stats: {
+            /** Generatedat */
+            generatedAt: string;
+            /**
+             * Days
+             * @description The oldest first, ending today.
+             */
+            days: components["schemas"]["DayCounts"][];
+            totals: components["schemas"]["Counts"];
+            /** Toptools */
+            topTools: components["schemas"]["ToolCount"][];
+            /**
+             * Clock
+             * @description Tool calls in those days, by weekday from Monday and then by hour.
+             */
+            clock: number[][];
+            /**
+             * Year
+             * @description The last 365 days, whatever `days` is.
+             */
+            year: components["schemas"]["YearDay"][];
+            /** Crons */
+            crons: components["schemas"]["CronHealth"][];
+            ask: components["schemas"]["AskUse"];
         };
         /** Status */
         Status: {
@@ -1704,6 +2886,133 @@ export interface components {
             /** Iserror */
             isError?: true | null;
         };
+        /** ToolCount */
+        ToolCount: {
+            /** Tool */
+            tool: string;
+            /** Count */
+            count: number;
+        };
+        /** Trace */
+        Trace: {
+            session: components["schemas"]["FlowRow"];
+            /** Blocks */
+            blocks: components["schemas"]["TraceBlock"][];
+        };
+        /** TraceBlock */
+        TraceBlock: {
+            /** Digest */
+            digest: string;
+            /**
+             * Entries
+             * @description Null if `have` holds this digest at this place.
+             */
+            entries: components["schemas"]["TraceEntry"][] | null;
+        };
+        /** TraceContext */
+        TraceContext: {
+            /** Compactedat */
+            compactedAt: number | null;
+            /**
+             * Tokens
+             * @description Measured: the main agent's latest prompt, unless compacted since.
+             */
+            tokens: number | null;
+            /**
+             * Parts
+             * @description Since the last compaction. They never exceed `tokens`.
+             */
+            parts: components["schemas"]["ContextPart"][];
+        };
+        /** TraceDetail */
+        TraceDetail: {
+            /** Key */
+            key: string;
+            /**
+             * Text
+             * @description All of a message.
+             */
+            text: string | null;
+            /**
+             * Html
+             * @description A reply, sanitised.
+             */
+            html: string | null;
+            /** Tool */
+            tool: string | null;
+            /** Input */
+            input: string | null;
+            /** Output */
+            output: string | null;
+            /** Diffs */
+            diffs: components["schemas"]["TraceDiff"][];
+        };
+        /** TraceDetails */
+        TraceDetails: {
+            /** Details */
+            details: components["schemas"]["TraceDetail"][];
+        };
+        /** TraceDiff */
+        TraceDiff: {
+            /** Path */
+            path: string;
+            /**
+             * Lines
+             * @description Unified hunks, with no file header.
+             */
+            lines: string[];
+        };
+        /**
+         * TraceEntry
+         * @description `parent` is the key of the step that spawned its subagent. `more` says that `title` is only a start.
+         */
+        TraceEntry: {
+            /** Key */
+            key: string;
+            /** Type */
+            type: "step" | ("prompt" | "reply" | "reasoning" | "compaction" | "interrupt" | "failure" | "notice");
+            /** At */
+            at: number;
+            /** Title */
+            title: string;
+            /** More */
+            more?: boolean;
+            /** Parent */
+            parent?: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind?: "deploy" | "delegate" | "test" | "build" | "check" | "install" | "edit" | "git" | "web" | "query" | "run" | "search" | "read" | "observe" | "other" | "plan" | "ask";
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome?: "ok" | "error" | "denied" | "interrupted" | "rejected" | "unknown";
+            /** Took */
+            took?: number;
+            /** Exitcode */
+            exitCode?: number;
+            /** Added */
+            added?: number;
+            /** Removed */
+            removed?: number;
+        };
+        /** TraceMatches */
+        TraceMatches: {
+            /**
+             * Keys
+             * @description In the order of the page.
+             */
+            keys: string[];
+        };
+        /** TraceSummary */
+        TraceSummary: {
+            /** Plan */
+            plan: components["schemas"]["PlanItem"][];
+            context: components["schemas"]["TraceContext"];
+            resume: components["schemas"]["Resume"] | null;
+        };
         /** Turn */
         Turn: {
             /**
@@ -1720,6 +3029,21 @@ export interface components {
             html: string | null;
             /** @description Null for a question. */
             details: components["schemas"]["Details"] | null;
+        };
+        /** Undetermined */
+        Undetermined: {
+            /**
+             * Unnamed
+             * @description Uses of files whose names only running the command would tell.
+             */
+            unnamed: number;
+            /**
+             * Unread
+             * @description Scripts that could not be read, or not to their end.
+             */
+            unread: number;
+            /** Unknowncommands */
+            unknownCommands: number;
         };
         /** Usage */
         Usage: {
@@ -1746,6 +3070,98 @@ export interface components {
              */
             output: number;
         };
+        /** UsedElsewhere */
+        UsedElsewhere: {
+            /**
+             * Path
+             * @description Absolute, with forward slashes.
+             */
+            path: string;
+            /**
+             * Access
+             * @description `write` if it was ever written, deleted or moved away.
+             * @enum {string}
+             */
+            access: "read" | "write";
+            /** Reads */
+            reads: number;
+            /** Writes */
+            writes: number;
+            /**
+             * Certain
+             * @description False if only a branch that may not have run, or a failed command, names it.
+             */
+            certain: boolean;
+            /** Lastat */
+            lastAt: number;
+            /**
+             * Machine
+             * @description `ssh:NAME`, `container:NAME` or `pod:NAME`.
+             */
+            machine: string;
+            /** Pattern */
+            pattern: boolean;
+        };
+        /** UsedFile */
+        UsedFile: {
+            /**
+             * Path
+             * @description Absolute, with forward slashes.
+             */
+            path: string;
+            /**
+             * Access
+             * @description `write` if it was ever written, deleted or moved away.
+             * @enum {string}
+             */
+            access: "read" | "write";
+            /** Reads */
+            reads: number;
+            /** Writes */
+            writes: number;
+            /**
+             * Certain
+             * @description False if only a branch that may not have run, or a failed command, names it.
+             */
+            certain: boolean;
+            /** Lastat */
+            lastAt: number;
+            /**
+             * Place
+             * @description The key of its repo, or of the session's folder.
+             */
+            place: string | null;
+            /**
+             * Placepath
+             * @description Its path inside that place.
+             */
+            placePath: string | null;
+        };
+        /** UsedPath */
+        UsedPath: {
+            /**
+             * Path
+             * @description Absolute, with forward slashes.
+             */
+            path: string;
+            /**
+             * Access
+             * @description `write` if it was ever written, deleted or moved away.
+             * @enum {string}
+             */
+            access: "read" | "write";
+            /** Reads */
+            reads: number;
+            /** Writes */
+            writes: number;
+            /**
+             * Certain
+             * @description False if only a branch that may not have run, or a failed command, names it.
+             */
+            certain: boolean;
+            /** Lastat */
+            lastAt: number;
+        };
         /**
          * VaultChange
          * @description The `vault` event of `/events?changes=1`.
@@ -1757,6 +3173,38 @@ export interface components {
             revision: number;
             /** @description Null when so much changed that the graph should be refetched. */
             delta: components["schemas"]["GraphDelta"] | null;
+        };
+        /** Workplace */
+        Workplace: {
+            /** Place */
+            place: string;
+            /** Name */
+            name: string;
+            /**
+             * Nodeid
+             * @description The node of its project note, else of the repo or folder.
+             */
+            nodeId: string | null;
+            /**
+             * Sessions
+             * @description Those that collide, then the live ones, the newest first.
+             */
+            sessions: components["schemas"]["Presence"][];
+        };
+        /** Workplaces */
+        Workplaces: {
+            /** Places */
+            places: components["schemas"]["Workplace"][];
+        };
+        /** YearDay */
+        YearDay: {
+            /**
+             * Date
+             * Format: date
+             */
+            date: string;
+            /** Toolcalls */
+            toolCalls: number;
         };
     };
     responses: never;
@@ -1783,6 +3231,104 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Board"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    approvals: {
+        parameters: {
+            query?: {
+                limit?: number;
+                before?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ApprovalPage"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    approval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                approval_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    decide: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                approval_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Decision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
                 };
             };
             /** @description What happened, and what to do. */
@@ -2094,6 +3640,101 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["VaultChange"] | components["schemas"]["BoardChange"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    files: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: string | null;
+            };
+            header?: never;
+            path: {
+                sessionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionFiles"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    who_works_where: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Workplaces"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    search_sessions: {
+        parameters: {
+            query?: {
+                q?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionHits"];
                 };
             };
             /** @description What happened, and what to do. */
@@ -2445,6 +4086,66 @@ export interface operations {
             };
         };
     };
+    needs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NeedList"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    dismiss_needs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Dismissal"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     note: {
         parameters: {
             query?: {
@@ -2570,6 +4271,140 @@ export interface operations {
             };
         };
     };
+    search: {
+        parameters: {
+            query?: {
+                q?: string;
+                limit?: number;
+                /** @description Its subfolders too. */
+                folder?: string | null;
+                /** @description `a` also finds `a/b`. */
+                tag?: string | null;
+                type?: string | null;
+                /** @description This day or later. */
+                after?: string | null;
+                /** @description Earlier than this day. */
+                before?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SearchResults"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    related: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                ref: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RelatedNotes"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sessionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionOverview"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    remove_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sessionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     sign_in: {
         parameters: {
             query?: never;
@@ -2628,6 +4463,72 @@ export interface operations {
             };
         };
     };
+    read_stats: {
+        parameters: {
+            query?: {
+                days?: number;
+                /** @description Whose days these are, such as `Europe/Lisbon`. */
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Stats"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    read_cost: {
+        parameters: {
+            query?: {
+                days?: number;
+                /** @description Whose days these are, such as `Europe/Lisbon`. */
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Cost"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     health: {
         parameters: {
             query?: never;
@@ -2674,6 +4575,197 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Status"];
                 };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    sessions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowList"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    trace: {
+        parameters: {
+            query?: {
+                have?: string;
+            };
+            header?: never;
+            path: {
+                sessionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trace"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    details: {
+        parameters: {
+            query: {
+                key: string[];
+            };
+            header?: never;
+            path: {
+                sessionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TraceDetails"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    matches: {
+        parameters: {
+            query: {
+                q: string;
+            };
+            header?: never;
+            path: {
+                sessionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TraceMatches"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    summary: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sessionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TraceSummary"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    markdown: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                sessionId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What happened, and what to do. */
             default: {
