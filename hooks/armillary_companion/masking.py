@@ -34,6 +34,12 @@ _ISSUED = {
     "pypi-": r"pypi-[\w-]{50,}",
     "tskey-": r"tskey-[\w-]{16,}",
     "whsec_": r"whsec_\w{20,}",
+    "gsk_": r"gsk_[A-Za-z0-9]{30,}",
+    "dop_v1_": r"dop_v1_\w{30,}",
+    "GOCSPX-": r"GOCSPX-[\w-]{20,}",
+    "shpat_": r"shpat_[A-Za-z0-9]{30,}",
+    "hvs.": r"hvs\.(?=[\w-]{0,200}\d)[\w-]{24,}",
+    "discord.com": r"discord\.com/api/webhooks/\d{1,30}/[\w-]{20,}",
     "SG.": r"SG\.[\w-]{16,64}\.[\w-]{16,}",
     "AGE-SECRET-KEY-": r"AGE-SECRET-KEY-\w{20,}",
     "arm_": r"arm_(?=[\w-]{0,43}[A-Z])[\w-]{43}",
@@ -44,12 +50,22 @@ _ISSUED = {
 _START = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))"
 _ISSUED_PATTERNS = [(hint, re.compile(_START + pattern, re.ASCII)) for hint, pattern in _ISSUED.items()]
 
-_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}:)[^\s/]{1,200}(?=@)")
+_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}:)(?!\d{1,5}(?:\\?[\"']|\?\w{1,50}=))[^\s/]{1,200}(?=@)")
 _AUTHORIZATION = re.compile(
     r"(?i)(authorization[\"'\\]{0,2}\s?[:=]\s?[\"'\\]{0,2}(?:basic|token|bearer) |bearer (?=[\w.~+/-]{0,64}\d))"
     r"[\w.~+/=-]{8,}"
 )
 _CURL_USER = re.compile(r"(curl\b[^\n]{0,300}? (?:-u|--user)[ =]?[\"']?[^\s:\"']{1,100}:)[^\s\"'$]+")
+# What comes before the secret is the first group.
+_INTRODUCED = {
+    "_KEY=": r"(_KEY=[\"']?)(?:base64:|[a-z]{2,8}_)?(?=[\w+/]{0,64}\d)[A-Za-z0-9][A-Za-z0-9+/]{19}[\w+/=-]*",
+    "ookie: ": r"([Cc]ookie: )[\w.-]{1,64}=[^\s\"'\\${<][^\r\n\"'\\]{7,}",
+    "mysql": r"(mysql(?:dump|admin)? [^\n|;&]{0,200}?(?<= )-p[\"']?)(?!\d{1,5}:\d)[^\s\"'$<\[][^\s\"']{3,}",
+    "https://": r"(https://)(?=[A-Za-z]{0,64}\d)[A-Za-z0-9]{32,200}(?=@)",
+    '"auth"': r'("auth": ?")[A-Za-z0-9+/]{16,}={0,2}(?=")',
+    "sshpass": r"(sshpass -p ?[\"']?)[^\s\"'$<\[][^\s\"']{3,}",
+}
+_INTRODUCED_PATTERNS = [(hint, re.compile(pattern)) for hint, pattern in _INTRODUCED.items()]
 
 _WORDS = ("passw", "passphrase", "secret", "token", "key", "credential", "_pwd", "_pass")
 _NAME = (
@@ -58,7 +74,8 @@ _NAME = (
 )
 _SECRET_NAME = re.compile(rf"(?i)(?:{_NAME}|^authorization|^cookie)$")
 _ASSIGNED = re.compile(
-    rf"(?i)(?P<name>{_NAME}(?:\\?[\"'])?(?P<sign>[ \t]{{0,3}}[:=][ \t]{{0,3}}))"
+    rf"(?i)(?P<name>{_NAME}(?:\\?[\"'])?"
+    r"(?P<sign>[ \t]{0,40}(?:(?::=|=>)(?= ?\\?[\"'])|[:=])[ \t]{0,3}))"
     r"(?:(?P<quote>\\?[\"'])(?P<quoted>[^\n]{1,500}?)(?P=quote)|(?P<bare>[^\s\"'\\&;,=][^\s\"'\\&;,]{0,499}))"
 )
 _FLAG = re.compile(rf"(?i)(--[\w-]{{0,20}}{_NAME} [\"']?)[^\s\"'$<-][^\s\"']{{3,}}")
@@ -71,10 +88,13 @@ _RAW += [
     (b"PRIVATE KEY", re.compile(rb"PRIVATE KEY")),
     (b"@", re.compile(rb"://[^ /\n]{0,2500}@")),
     (b"curl", re.compile(rb"curl.{0,2000}? (?:-u|--user)")),
+    (b"mysql", re.compile(rb"mysql.{0,2000}? -p")),
+    (b'"auth', re.compile(rb'"auth\\":')),
+    (b"sshpass", re.compile(rb"sshpass -p")),
 ]
 _RAW_NAMES = (b"passw(?:or)?d", b"passphrase", b"secret", b"token", b"credentials?", b"_pwd", b"_pass", b"cookie")
 _RAW_LOWER = [
-    (name[:4].rstrip(b"("), re.compile(name + rb"""(?:\\n)?[\\"']{0,5}(?: |\\t){0,3}[:=]"""))
+    (name[:4].rstrip(b"("), re.compile(name + rb"""(?:\\n)?[\\"']{0,5}(?: |\\t){0,40}[:=]"""))
     for name in (*_RAW_NAMES, b"key(?<=[isetgnr_-]key)(?:_base)?")
 ]
 _RAW_LOWER += [(word, re.compile(word)) for word in (b"authorization", b"bearer ")]
@@ -124,6 +144,9 @@ def mask(text: str) -> str:
         text = _AUTHORIZATION.sub(rf"\1{MASK}", text)
     if "curl" in text:
         text = _CURL_USER.sub(rf"\1{MASK}", text)
+    for hint, pattern in _INTRODUCED_PATTERNS:
+        if hint in text:
+            text = pattern.sub(rf"\1{MASK}", text)
     for word in _WORDS:
         if word in lower:
             return _FLAG.sub(rf"\1{MASK}", _ASSIGNED.sub(_mask_assigned, text))

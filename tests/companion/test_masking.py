@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from armillary_companion.masking import MASK, mask
+from armillary_companion.masking import MASK, mask, possible_secrets
 from armillary_companion.scrubbing import MAX_PAYLOAD, MAX_STRING, TRIMMED, scrub, scrub_text
 
 # Put together here, so that no scanner takes this file for a leak.
@@ -12,6 +12,7 @@ RANDOM = "Zq7" * 14
 ISSUED = [
     *(prefix + RANDOM for prefix in ("sk-ant-api03-", "sk-proj-", "ghp_", "github_pat_", "glpat-", "xoxb-", "xai-")),
     *(prefix + RANDOM for prefix in ("AIza", "hf_", "npm_", "tskey-auth-", "sk_live_")),
+    *(prefix + RANDOM for prefix in ("gsk_", "dop_v1_", "GOCSPX-", "shpat_", "hvs.", "discord.com/api/webhooks/12/")),
     "arm_" + RANDOM + "x",
     "AKIA" + "Q7" * 8,
     f"eyJ{RANDOM}.eyJ{RANDOM}.{RANDOM}",
@@ -40,6 +41,11 @@ def test_an_issued_token_is_masked_wherever_it_stands(secret, around):
         "curl -s -u admin:{} localhost",
         "deploy --api-token {} --force",
         "mysql --password={} shop",
+        "mysql -u root -p{} shop",
+        "sshpass -p '{}' ssh box",
+        'password          = "{}"',
+        "'password' => '{}',",
+        'apiKey := "{}"',
     ],
 )
 @pytest.mark.parametrize("secret", ["hunter2hunter2", "c0rrect-h0rse+9"])
@@ -58,6 +64,11 @@ def test_a_private_key_is_masked_even_when_its_end_was_cut_off():
     [
         "def login(user: str, password: str) -> None:",
         "token = lexer.next_token()",
+        "tokens.map(token => token.sha256)",
+        "http://localhost:3000?email=ann@example.com",
+        '{"url":"http://localhost:3000","to":"ann@example.com"}',
+        "SSH_KEY=/home/ann/keys/deploy/id_ed25519 CACHE_KEY=build-2024-linux-x64",
+        "docker run --name mysql -p3306:3306 mysql",
         "if token == other_token: pass",
         "max_tokens: 4096",
         'TOKEN="$GITHUB_TOKEN" make release',
@@ -117,3 +128,17 @@ def test_whatever_comes_in_is_json_that_postgres_takes(payload):
     scrubbed = scrub(payload)
     assert b"\\u0000" not in json.dumps(scrubbed, allow_nan=False, ensure_ascii=False).encode().replace(b"\\\\", b"")
     assert scrub(scrubbed) == scrubbed
+
+
+@pytest.mark.parametrize(
+    "template",
+    ["git clone https://{}@example.com/a", '{{"auth": "{}"}}', "mysql -p{}", "sshpass -p {}", 'secret      = "{}"'],
+)
+def test_the_quick_search_of_raw_json_finds_what_masking_would(template):
+    assert mask(template.format(RANDOM)) == template.format(MASK)
+    assert list(possible_secrets(json.dumps(template.format(RANDOM)).encode()))
+
+
+def test_a_cookie_header_and_a_random_value_in_any_key_variable_are_masked():
+    assert mask(f"curl -H 'Cookie: sid={RANDOM}; a=b' localhost") == f"curl -H 'Cookie: {MASK}' localhost"
+    assert mask(f"MAPS_KEY={RANDOM}\nAPP_KEY=base64:{RANDOM}=") == f"MAPS_KEY={MASK}\nAPP_KEY={MASK}"
