@@ -18,7 +18,10 @@ from armillary_companion.state import State
 WINDOWS = sys.platform == "win32"
 _OURS = re.compile(r"\.armillary[\\/]+emit\.py")
 _ORRERIUM = re.compile(r"hooks[\\/]+emit\.js\b")
-_ABSOLUTE_SCRIPT = re.compile(r"""(?:["']((?:[A-Za-z]:)?[\\/][^"']*)|(?<!\S)((?:[A-Za-z]:)?[\\/]\S*))emit\.js""")
+# Only an opening quote: in "$PROJECT"/hooks/emit.js, what follows the closing one is no absolute path.
+_ABSOLUTE_SCRIPT = re.compile(
+    r"""(?:(?<![^\s\[,])["']((?:[A-Za-z]:)?[\\/][^"']*)|(?<!\S)((?:[A-Za-z]:)?[\\/]\S*))emit\.js"""
+)
 
 
 def base_interpreter() -> Path:
