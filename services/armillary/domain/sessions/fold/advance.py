@@ -94,6 +94,8 @@ def _apply(fold: Fold, signal: s.Signal, child: Agent | None) -> None:
                 if signal.reply:
                     _said(fold, "reply", signal.reply)
         case s.Waiting():
+            # A compaction that fails or is cancelled reports no end.
+            state.compacting = False
             if state.turn == "open":
                 _turn_ended(fold, s.TurnEnded("interrupted"))
         case s.Compacting():
@@ -153,6 +155,8 @@ def _call_started(fold: Fold, signal: s.CallStarted, child: Agent | None) -> Non
         for waiting in [call for call in state.open_calls if call.agent == speaker]:
             if any(ask.call == waiting.number for ask in state.asks):
                 calls.abandon(fold, waiting, "unknown")
+                if waiting.tool.call_id is None:
+                    calls.keep_loose(fold, waiting)
     calls.drop_asks(fold, speaker, only_unbound=True)
     if len(state.open_calls) >= calls.MAX_OPEN:
         calls.abandon(fold, min(state.open_calls, key=lambda call: (call.spawns, call.number)), "unknown")
@@ -175,8 +179,10 @@ def _call_started(fold: Fold, signal: s.CallStarted, child: Agent | None) -> Non
 def _call_ended(fold: Fold, signal: s.CallEnded, child: Agent | None) -> None:
     state, tool = fold.state, signal.tool
     speaker = child.number if child else MAIN
-    call = calls.find_open(fold, tool, child.number if child else None) or calls.take_loose(
-        fold, tool, end_came_first=False
+    call = (
+        calls.take_presumed_denied(fold, tool)
+        or calls.find_open(fold, tool, child.number if child else None)
+        or calls.take_loose(fold, tool, end_came_first=False)
     )
     if call is None:
         if tool.call_id in state.just_ended or (tool.call_id is None and signal.outcome != "error"):

@@ -33,6 +33,20 @@ def take_loose(fold: Fold, tool: Tool, *, end_came_first: bool) -> Call | None:
     return None
 
 
+def take_presumed_denied(fold: Fold, tool: Tool) -> Call | None:
+    """A call without an id that was allowed after all, and ran beside the next. An open twin is its retry."""
+
+    def is_same(call: Call) -> bool:
+        return (call.tool.call_id, call.tool.name, call.tool.fingerprint) == (None, tool.name, tool.fingerprint)
+
+    if tool.call_id or any(map(is_same, fold.state.open_calls)):
+        return None
+    call = next(filter(is_same, reversed(fold.state.loose_calls)), None)
+    if call:
+        fold.state.loose_calls.remove(call)
+    return call
+
+
 def find_open(fold: Fold, tool: Tool, agent: int | None, *, newest: bool = False) -> Call | None:
     """By id. Without one, the oldest call of that name and input, else of that name. `agent` None is any."""
     calls = fold.state.open_calls[::-1] if newest else fold.state.open_calls
