@@ -29,7 +29,11 @@ def _parser() -> argparse.ArgumentParser:
     join.add_argument("url", nargs="?", metavar="URL")
     join.add_argument("code", nargs="?", metavar="CODE")
     join.add_argument(
-        "--tool", action="append", default=[], choices=[*AGENTS, "hermes", "none"], help="only this agent; may be repeated"
+        "--tool",
+        action="append",
+        default=[],
+        choices=[*AGENTS, "hermes", "none"],
+        help="only this agent; may be repeated",
     )
     join.add_argument("--notify", action="store_true", help="also set Codex's notify, which needs no trust")
     join.add_argument("--print", action="store_true", help="print the hooks and change nothing")

@@ -19,12 +19,14 @@ from armillary_companion.agents import AGENTS, Agent
 from armillary_companion.errors import CompanionError, RevokedError
 from armillary_companion.link import Link, base_url
 from armillary_companion.scanning.duty import scan
-from armillary_companion.sending.background import sender_stopped, sync
+from armillary_companion.sending.background import sender_stopped, sync, wake
 from armillary_companion.sending.report import report_of
 from armillary_companion.sending.sender import Sender, backlog
 from armillary_companion.setup.commands import WINDOWS, base_interpreter, hook_entries
 from armillary_companion.setup.edits import agreed, installing, needed, uninstalling
 from armillary_companion.state import Config, State, write_whole
+from armillary_companion.transcripts.hermes import hermes_home
+from armillary_companion.transcripts.sources import streams
 
 SCRIPT = "armillary_companion/emit.py"
 
@@ -83,6 +85,8 @@ def _redeem(url: str, code: str, old: Config | None) -> Config:
     previous = _digest(old.token) if old and old.machine == machine else None
     joined = Link(url).call("join", {"code": code, "previous": previous}, "token")
     config = old or Config(url, "")
+    # The right to allow commands was given to one server, and does not pass to another.
+    config.approvals &= config.url == url
     config.url, config.token, config.name = url, joined["token"], joined["name"]
     config.machine, config.code_digest = machine, _digest(code)
     return config
@@ -108,7 +112,16 @@ def join(
     url = base_url(url) if url else None
     agents = _chosen(tools)
     edits = needed([edit for agent in agents for edit in installing(state, agent, agent.folder(), notify=notify)])
-    steps = [f"Join {url}, which will get your agents' prompts, tool calls and output, secrets masked"] if url else []
+    steps = (
+        [f"Join {url}, which will get your agents' prompts, tool calls and output, past and future, secrets masked"]
+        if url
+        else []
+    )
+    hermes = hermes_home() if "hermes" in tools or not tools else None
+    if hermes:
+        steps.append(f"Read Hermes Agent's sessions from {hermes}, changing nothing there")
+    elif "hermes" in tools:
+        raise CompanionError("Hermes Agent has no folder here. Run it once, or set HERMES_HOME.")
     if not agreed([*steps, f"Install the companion in {state.folder}"], edits, yes=yes, dry_run=dry_run):
         return
     state.create()
@@ -117,6 +130,7 @@ def join(
         _install_program(state)
         config = _redeem(url, code, old) if url and code else state.config()
         config.hooks.update({agent.tool: str(agent.folder()) for agent in agents})
+        config.hermes = str(hermes or config.hermes)
         state.save(config)
         for edit in edits:
             edit.apply()
@@ -128,8 +142,10 @@ def join(
         raise
     except CompanionError as error:
         print(f"{error} Events will wait here until it answers.")
+    if any(streams(config)):
+        wake(state)
     print(f"This host has joined as {config.name}. Agents report from their next start.")
-    if not agents and not tools:
+    if not (agents or tools or hermes):
         print(f"No agent was found. After installing one, run: {own_command(state)} join")
     if any(edit.path.name == AGENTS["codex"].file for edit in edits):
         print('Codex runs no hook until you trust it: start `codex` once and choose "Trust all".')

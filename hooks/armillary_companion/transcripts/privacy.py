@@ -32,6 +32,7 @@ _MARKER = re.compile(
     r"\[Request interrupted by user|<(?:command-name|local-command-|bash-|system-reminder|tool_use_error)[\w-]{0,10}>?"
     r"|<state_snapshot>|<session_context>|Request cancelled|Tool execution blocked|The user doesn't want to proceed"
     r"|Exit code -?\d{1,9}|Script failed|aborted|Command blocked by PreToolUse hook"
+    r"|\[(?:CONTEXT COMPACTION|CONTEXT SUMMARY|PRIOR CONTEXT|System|SYSTEM|IMPORTANT|ASYNC DELEGATION)"
 )
 _CODEX_EXIT = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,9})$", re.MULTILINE)
 _GEMINI_EXIT = re.compile(r"^Exit Code: -?\d{1,9}$", re.MULTILINE)
@@ -50,7 +51,7 @@ def is_hidden(source: str, piece: Piece, exclusions: Exclusions, excluded: list[
     if not excluded:
         return False
     folders = [*filter(None, [piece.folder]), *folders_in(b"\n".join(piece.lines))]
-    places = ({"session_id": session, "cwd": cwd} for session in piece.sessions or [""] for cwd in folders or [None])
+    places = ({"session_id": session, "cwd": cwd} for session in piece.sessions or [""] for cwd in folders or (None,))
     if any(exclusions.hides(source, place, excluded) for place in places):
         return True
     return False if folders else None

@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterator
 
 from armillary_companion.state import Config
 from armillary_companion.transcripts.files import transcript_files
+from armillary_companion.transcripts.hermes import hermes_sessions
 from armillary_companion.transcripts.streams import Stream
 
 SOURCES: list[Callable[[Config], Iterator[Stream]]] = [
     transcript_files,
+    hermes_sessions,
 ]
 
 

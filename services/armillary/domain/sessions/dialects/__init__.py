@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from armillary.domain.sessions.dialects import claude, codex, gemini, generic
+from armillary.domain.sessions.dialects import claude, codex, gemini, generic, hermes
 from armillary.domain.sessions.dialects.fields import Payload
 from armillary.domain.sessions.dialects.results import CallDetail
 from armillary.domain.sessions.signals import Reading
@@ -23,6 +23,7 @@ DIALECTS: dict[str, Dialect] = {
     "claude-code": claude,
     "codex": codex,
     "gemini-cli": gemini,
+    "hermes": hermes,
 }
 
 

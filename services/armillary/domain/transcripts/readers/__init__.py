@@ -4,7 +4,7 @@ from typing import Protocol
 
 from armillary.domain.sessions.dialects.fields import Payload
 from armillary.domain.sessions.dialects.results import CallDetail
-from armillary.domain.transcripts.readers import claude, codex, gemini
+from armillary.domain.transcripts.readers import claude, codex, gemini, hermes
 from armillary.domain.transcripts.scribe import Scribe
 
 
@@ -25,4 +25,5 @@ READERS: dict[str, Reader] = {
     "claude-code": claude,
     "codex": codex,
     "gemini-cli": gemini,
+    "hermes": hermes,
 }
