@@ -11,6 +11,7 @@ export type Search = Readonly<Record<"text" | (typeof FILTERS)[number], string>>
 
 const SEARCH = [NOTES, "search"];
 const HITS = 30;
+const SESSION_HITS = 15;
 /** It travels in an address, whose length servers limit. */
 const MAX_CHARACTERS = 500;
 
@@ -30,6 +31,17 @@ export function useSearch(search: Search) {
     queryFn: ({ signal }) => (blank ? null : body(api.GET("/api/search", { params: { query }, signal }))),
     placeholderData: keepPreviousData,
     // No event says that the embedding model has loaded.
+    staleTime: 0,
+  });
+}
+
+export function useSessionSearch(text: string) {
+  const query = { q: [...text].slice(0, MAX_CHARACTERS).join(""), limit: SESSION_HITS };
+  return useQuery({
+    queryKey: ["session-search", query],
+    queryFn: ({ signal }) =>
+      text ? body(api.GET("/api/search/sessions", { params: { query }, signal })) : null,
+    placeholderData: keepPreviousData,
     staleTime: 0,
   });
 }

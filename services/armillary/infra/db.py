@@ -29,6 +29,7 @@ class Lock(IntEnum):
     FILES = 0x41524D09
     NEEDS = 0x41524D10
     STATS = 0x41524D11
+    FINDING = 0x41524D12
 
 
 class Base(DeclarativeBase):

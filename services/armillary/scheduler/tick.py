@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from armillary.domain.access.sign_in import forget_expired
 from armillary.domain.approvals.lapsing import sweep_approvals
 from armillary.domain.ask.leases import sweep_asks
+from armillary.domain.finding.indexing import index_sessions
 from armillary.domain.needs.notifying import watch_needs
 from armillary.domain.sessions.board import announce_silence
 from armillary.domain.sessions.rebuild import rebuild_some
@@ -25,6 +26,7 @@ STEPS: list[Callable[[Session], None]] = [
     sweep_asks,
     tally_sessions,
     watch_needs,
+    index_sessions,
 ]
 
 

@@ -12,9 +12,7 @@ EdgeKind = Literal["frontmatter", "body", "tag", "scan"]
 class Node(ApiModel):
     id: str
     type: str = Field(description="From frontmatter, else the folder map, else `root`.")
-    group: str = Field(
-        description="The ring it is drawn on: its type, or its folder where that maps to none."
-    )
+    group: str = Field(description="The ring it is drawn on: its type, or its folder where that maps to none.")
     path: str | None = Field(None, description="Null for a node that is no file of the vault.")
     title: str
     folder: str | None = None
@@ -61,9 +59,7 @@ class VaultChange(ApiModel):
 
     files: list[str]
     revision: int
-    delta: GraphDelta | None = Field(
-        description="Null when so much changed that the graph should be refetched."
-    )
+    delta: GraphDelta | None = Field(description="Null when so much changed that the graph should be refetched.")
 
 
 class Mention(ApiModel):
