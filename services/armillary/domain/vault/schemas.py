@@ -17,7 +17,7 @@ class Node(ApiModel):
     title: str
     folder: str | None = None
     description: str | None = None
-    tags: list[str] = []
+    tags: list[str] = Field([])
     updated: str | None = None
     status: str | None = None
     dir: str | None = None
