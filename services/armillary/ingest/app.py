@@ -15,9 +15,9 @@ from armillary.ingest.writer import Writer
 
 @asynccontextmanager
 async def _lifespan(_app: FastAPI) -> AsyncIterator[dict[str, Any]]:
-    async with Writer().running() as writer, FileReader().running():
+    async with Writer().running() as writer, FileReader().running() as files:
         with heartbeat("ingest"):
-            yield {"writer": writer}
+            yield {"writer": writer, "files": files}
 
 
 def create_app() -> FastAPI:

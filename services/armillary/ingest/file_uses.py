@@ -2,8 +2,8 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 
 import structlog
 from anyio import to_thread
@@ -18,7 +18,11 @@ from armillary.infra.db import OUTAGES, transaction
 
 log = structlog.get_logger()
 QUIET_SECONDS = 0.04
-LONGEST_WAIT_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 3
+RETRY_SECONDS = 0.5
+BULK_BYTES = 8 * 1024
+BULK_GAP_SECONDS = 0.5
+"""A host that sends in bulk takes about this long to prepare its next request."""
 POLL_SECONDS = 5
 """A notice may be lost."""
 
@@ -28,6 +32,18 @@ class FileReader:
         self._news = asyncio.Event()
         self._bookmarks: Bookmarks = {}
         self._collisions: set[str] = set()
+        self._bulk_requests, self._bulk_ended = 0, 0.0
+
+    @contextmanager
+    def giving_way(self, body: bytes) -> Iterator[None]:
+        """A backlog or a backfill announces so seldom that it would pass for a lull."""
+        is_bulk = len(body) > BULK_BYTES
+        self._bulk_requests += is_bulk
+        try:
+            yield
+        finally:
+            self._bulk_requests -= is_bulk
+            self._bulk_ended = time.monotonic() if is_bulk else self._bulk_ended
 
     def work(self) -> bool:
         """One short round. True if there is more to do."""
@@ -52,7 +68,8 @@ class FileReader:
         while True:
             self._news.clear()
             await asyncio.sleep(QUIET_SECONDS)
-            if not self._news.is_set() or time.monotonic() > until:
+            in_bulk = self._bulk_requests or time.monotonic() < self._bulk_ended + BULK_GAP_SECONDS
+            if not (self._news.is_set() or in_bulk) or time.monotonic() > until:
                 return
 
     async def _run(self) -> None:
@@ -64,7 +81,7 @@ class FileReader:
             except (*OUTAGES, IntegrityError) as error:
                 # Postgres is away, or a call was replayed or deleted while it was being read.
                 log.debug("files will be read again", reason=str(error))
-                await asyncio.sleep(LONGEST_WAIT_SECONDS)
+                await asyncio.sleep(RETRY_SECONDS)
                 continue
             except Exception:
                 log.exception("files could not be read")
@@ -73,10 +90,10 @@ class FileReader:
                 await asyncio.wait_for(self._news.wait(), POLL_SECONDS)
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
+    async def running(self) -> AsyncIterator["FileReader"]:
         tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._run())]
         try:
-            yield
+            yield self
         finally:
             for task in tasks:
                 task.cancel()

@@ -109,7 +109,8 @@ async def events(request: Request, call: HostCall, version: int) -> Receipt:
         raise InvalidInputError(f"This server cannot read batches of version {version}. Upgrade it.")
     body = await read_body(request, batches.MAX_COMPRESSED)
     skew = skew_of(call.contact, call.arrived)
-    batch = await to_thread.run_sync(batches.read_batch, body, call.host_id, skew, call.arrived)
-    failed = await store_all_possible(request.state.writer, batch.events)
+    with request.state.files.giving_way(body):
+        batch = await to_thread.run_sync(batches.read_batch, body, call.host_id, skew, call.arrived)
+        failed = await store_all_possible(request.state.writer, batch.events)
     receipt = await to_thread.run_sync(call.receipt)
     return receipt.model_copy(update={"rejected": batch.unreadable + failed})

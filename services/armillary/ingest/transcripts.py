@@ -35,4 +35,5 @@ async def transcripts(request: Request, call: HostCall, version: int) -> Transcr
     if version != shipments.VERSION:
         raise InvalidInputError(f"This server cannot read transcripts of version {version}. Upgrade it.")
     body = await read_body(request, shipments.MAX_COMPRESSED)
-    return await to_thread.run_sync(_store, call, body, limiter=_AT_ONCE)
+    with request.state.files.giving_way(body):
+        return await to_thread.run_sync(_store, call, body, limiter=_AT_ONCE)
