@@ -19,6 +19,9 @@ def routes(stack: Stack) -> dict[str, str]:
     return {
         "list of sessions": "/api/sessions",
         "list of flows": "/api/flows",
+        "stats, 14 days": "/api/stats?timezone=Europe/Berlin",
+        "stats, a year": "/api/stats?days=365&timezone=Europe/Berlin",
+        "cost, all time": "/api/cost?days=0&timezone=Europe/Berlin",
         "usual flow": f"/api/flows/{USUAL}",
         f"flow, {long}": f"/api/flows/{LONG}",
         "usual trace": f"/api/sessions/{USUAL}/trace",

@@ -9,10 +9,11 @@ from sqlalchemy.orm import Session
 
 from armillary.cli.local.data_folder import DataFolder
 from armillary.domain.demo import fleet
-from armillary.domain.files.uses import FOLLOWER
+from armillary.domain.files import uses
+from armillary.domain.finding import indexing
 from armillary.domain.sessions.changes import due
 from armillary.domain.sessions.signals import Repo
-from armillary.domain.stats.tally import tally_sessions
+from armillary.domain.stats import tally
 from armillary.infra.clock import now_ms
 from armillary.infra.db import engine, transaction
 from armillary.infra.settings import get_settings
@@ -71,8 +72,9 @@ def _derive_originals() -> None:
 
     def caught_up() -> bool:
         with transaction() as db:
-            tally_sessions(db)
-            return not due(db, FOLLOWER)
+            tally.tally_sessions(db)
+            indexing.index_sessions(db)
+            return not any(due(db, follower) for follower in (uses.FOLLOWER, tally.FOLLOWER, indexing.FOLLOWER))
 
     until(caught_up, 600)
 
