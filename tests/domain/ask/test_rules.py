@@ -61,6 +61,25 @@ def test_a_link_to_a_private_note_loses_its_name(link):
     assert mask_links(f"[[open]] [a](b.md)\n{link}", {"My Diary", "My Diary.md"}) == f"[[open]] [a](b.md)\n{MASK}"
 
 
+@pytest.mark.parametrize(
+    ("text", "sent"),
+    [
+        ("[^1]: See [[My Diary]].", f"[^1]: See {MASK}."),
+        ("[^1]: See [it](My%20Diary.md).", f"[^1]: See {MASK}."),
+        ("[a label that\nwraps](My%20Diary.md)", MASK),
+        ("[![icon](a.png)](My%20Diary.md)", f"[![icon](a.png){MASK}"),
+        ('[label](My%20Diary.md "Monday (bad)")', MASK),
+        (r"[label](<My Diary\.md>)", MASK),
+        ("[label]([[My Diary]])", f"[label]({MASK})"),
+        ("> [label]: My%20Diary.md", MASK),
+        ('[My Diary]: ../journal/diary.md "Its title"', MASK),
+    ],
+)
+def test_a_link_to_a_private_note_is_masked_wherever_it_stands(text, sent):
+    assert mask_links(text, {"My Diary", "My Diary.md"}) == sent
+    assert mask_links(text, {"Another"}) == text
+
+
 def test_a_name_in_plain_text_is_masked_only_as_a_whole():
     assert mask_names("见log了, log and blogs", {"log"}) == f"见{MASK}了, {MASK} and blogs"
 

@@ -3,27 +3,32 @@
 import re
 from collections.abc import Collection
 
-from armillary.domain.vault.markdown import markdown_destination, wiki_destination
+from armillary.domain.vault.markdown import Destination, markdown_destination, wiki_destination
 
 MASK = "(a private note)"
 _ADDRESS = r"<[^<>\n]*+>|(?:[^\s()]|\([^\s()]*+\))++"
-_LINK = re.compile(
-    r"!?\[\[(?P<wiki>[^\[\]\n]++)\]\]"
-    rf"|!?\[[^\[\]\n]*+\]\( *+(?P<inline>{_ADDRESS})[^()\n]*+\)"
-    rf"|^ {{0,3}}\[[^\[\]\n]++\]: *+(?P<defined>{_ADDRESS}).*",
-    re.MULTILINE,
-)
+_WIKILINK = re.compile(r"!?\[\[([^\[\]\n]++)\]\]")
+# A label with brackets of its own stays, and the address goes without it.
+_INLINE = re.compile(rf'(?:!?\[[^\[\]]*+)?\]\( *+(?P<address>{_ADDRESS})(?: ++"[^"\n]*+")?[^()\n]*+\)')
+_DEFINITION = re.compile(rf"^[ \t>]*+\[(?!\^)(?P<label>[^\[\]\n]++)\]: *+(?P<address>{_ADDRESS}).*", re.MULTILINE)
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
 
 
 def mask_links(text: str, hidden: Collection[str]) -> str:
     """`hidden` holds the targets as the note writes them, without heading or label."""
+    if not hidden:
+        return text
 
-    def masked(link: re.Match[str]) -> str:
-        address = (link["inline"] or link["defined"] or "").strip("<>")
-        destination = wiki_destination(link["wiki"]) if link["wiki"] else markdown_destination(address)
-        return MASK if destination and destination.target.text in hidden else link[0]
+    def is_hidden(destination: Destination | None) -> bool:
+        return destination is not None and destination.target.text in hidden
 
-    return _LINK.sub(masked, text) if hidden else text
+    def by_address(link: re.Match[str]) -> str:
+        return MASK if is_hidden(markdown_destination(_ESCAPE.sub(r"\1", link["address"].strip("<>")))) else link[0]
+
+    # A pass for each form, since one link may stand inside another. Foam defines a wikilink's path by its label.
+    text = _DEFINITION.sub(lambda link: MASK if is_hidden(wiki_destination(link["label"])) else by_address(link), text)
+    text = _WIKILINK.sub(lambda link: MASK if is_hidden(wiki_destination(link[1])) else link[0], text)
+    return _INLINE.sub(by_address, text)
 
 
 def mask_names(text: str, hidden: Collection[str]) -> str:
