@@ -89,7 +89,7 @@ _RAW += [
     (b"@", re.compile(rb"://[^ /\n]{0,2500}@")),
     (b"curl", re.compile(rb"curl.{0,2000}? (?:-u|--user)")),
     (b"mysql", re.compile(rb"mysql.{0,2000}? -p")),
-    (b'"auth', re.compile(rb'"auth\\":')),
+    (b'"auth', re.compile(rb'"auth\\{1,3}":')),
     (b"sshpass", re.compile(rb"sshpass -p")),
 ]
 _RAW_NAMES = (b"passw(?:or)?d", b"passphrase", b"secret", b"token", b"credentials?", b"_pwd", b"_pass", b"cookie")

@@ -83,6 +83,8 @@ class _Strand:
     usage: list[Row] = field(default_factory=list)
     """The owner's strand holds that of its delegates too."""
     folder: str | None = None
+    folders: set[str] = field(default_factory=set)
+    """Of every session of the owner and its delegates, whose strands share this one set."""
 
     def _state(self) -> Row:
         first, last = self.sessions[0], self.sessions[-1]
@@ -123,7 +125,8 @@ class _Strand:
         if not row and end != mark:
             rows.append(state)
         lines = [json.dumps(each, default=str).encode() for each in rows]
-        return Piece(lines, end, more=bool(row), sessions=(self.owner,), folder=self.folder)
+        others = tuple(sorted(self.folders))
+        return Piece(lines, end, more=bool(row), sessions=(self.owner,), folder=self.folder, other_folders=others)
 
     def stream(self, latest: dict[str, Row]) -> Stream:
         first = self.sessions[0]
@@ -167,10 +170,11 @@ def _streams(path: Path) -> list[Stream]:
             strand = parent
             strand.sessions.append(session)
         elif parent and marks.get("_delegate_from"):
-            strand = _Strand(path, parent.owner, [session], folder=parent.folder)
+            strand = _Strand(path, parent.owner, [session], folder=parent.folder, folders=parent.folders)
         else:
             strand = _Strand(path, session["id"], [session], marks.get("_branched_from"))
         strand.folder = strand.folder or session.get("cwd")
+        strand.folders.update(filter(None, [session.get("cwd")]))
         strands[session["id"]] = strand
         strands[strand.owner].usage += usage[session["id"]]
     return [strand.stream(latest) for key, strand in strands.items() if strand.sessions[0]["id"] == key]

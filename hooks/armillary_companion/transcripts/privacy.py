@@ -33,6 +33,7 @@ _MARKER = re.compile(
     r"|<state_snapshot>|<session_context>|Request cancelled|Tool execution blocked|The user doesn't want to proceed"
     r"|Exit code -?\d{1,9}|Script failed|aborted|Command blocked by PreToolUse hook"
     r"|\[(?:CONTEXT COMPACTION|CONTEXT SUMMARY|PRIOR CONTEXT|System|SYSTEM|IMPORTANT|ASYNC DELEGATION)"
+    r"|\[Your active task list"
 )
 _CODEX_EXIT = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,9})$", re.MULTILINE)
 _GEMINI_EXIT = re.compile(r"^Exit Code: -?\d{1,9}$", re.MULTILINE)
@@ -51,7 +52,8 @@ def is_hidden(source: str, piece: Piece, exclusions: Exclusions, excluded: list[
     if not excluded:
         return False
     folders = [*filter(None, [piece.folder]), *folders_in(b"\n".join(piece.lines))]
-    places = ({"session_id": session, "cwd": cwd} for session in piece.sessions or [""] for cwd in folders or (None,))
+    visited = [*folders, *piece.other_folders] or [""]
+    places = ({"session_id": session, "cwd": cwd or None} for session in piece.sessions or [""] for cwd in visited)
     if any(exclusions.hides(source, place, excluded) for place in places):
         return True
     return False if folders else None
@@ -93,7 +95,21 @@ def _kept(key: str, value: Any, secret: str) -> Any:
     return metadata_of_row(value, secret)
 
 
+def _hermes_outcome(content: str) -> str:
+    reply = row_of(content.encode(errors="replace"))
+    outcome = {
+        "exit_code": reply["exit_code"] if type(reply.get("exit_code")) is int else None,
+        "error": "Failed" if reply.get("error") else None,
+        "status": "dispatched" if reply.get("status") == "dispatched" else None,
+    }
+    kept = {key: value for key, value in outcome.items() if value is not None}
+    return json.dumps(kept) if kept else ""
+
+
 def metadata_of_row(row: dict[str, Any], secret: str) -> dict[str, Any]:
     """Ids, names, times, outcomes and token counts, with no prompt, reply, command or output."""
     pairs = ((key, _kept(key, value, secret)) for key, value in row.items())
-    return {key: value for key, value in pairs if value is not None}
+    kept = {key: value for key, value in pairs if value is not None}
+    if row.get("role") == "tool" and isinstance(row.get("content"), str):
+        kept["content"] = _hermes_outcome(row["content"])
+    return kept

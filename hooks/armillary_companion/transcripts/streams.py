@@ -26,6 +26,8 @@ class Piece(NamedTuple):
     """Ids of the sessions that it belongs to. If one of them is excluded, so is this."""
     folder: str | None = None
     """Where the session works. Any `cwd` in the lines counts for exclusion too."""
+    other_folders: tuple[str, ...] = ()
+    """Where it has also worked, for a source whose lines do not say."""
 
 
 class Stream(NamedTuple):
