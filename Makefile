@@ -35,7 +35,7 @@ test: $(DEV) $(DASHBOARD) ## Run the dashboard, Python and browser tests. ARGS g
 	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || $(BIN)/playwright install chromium \
 		|| { echo "The browser tests need Chromium, and Playwright could not fetch it. Put one on PATH." >&2; exit 1; }
 	$(NPM) test
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(DEV) $(NODE_MODULES) ## Check style, types, import rules and the generated API types
 	$(BIN)/ruff check

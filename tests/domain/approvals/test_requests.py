@@ -5,7 +5,7 @@ from sqlalchemy import delete, update
 
 from armillary.domain.access.scopes import Scope
 from armillary.domain.approvals import asking, deciding
-from armillary.domain.approvals.lapsing import LEASE_MS, sweep_approvals
+from armillary.domain.approvals.lapsing import LEASE_MS, ORPHAN_MS, sweep_approvals
 from armillary.domain.approvals.models import ApprovalRow
 from armillary.domain.hosts.roster import revoke_host
 from armillary.domain.sessions.models import SessionRow
@@ -114,3 +114,14 @@ def test_of_two_requests_the_one_answered_at_the_keyboard_closes_and_both_go_wit
     with transaction() as db:
         db.execute(delete(SessionRow))
     assert record().approvals == []
+
+
+def test_a_request_that_finds_no_session_keeps_its_decision_and_loses_its_words(host):
+    old, recent = ask(host), ask(host)
+    for approval in (old, recent):
+        decide(approval, "deny")
+    with transaction() as db:
+        db.execute(update(ApprovalRow).filter_by(id=old.id).values(closed_at=now_ms() - ORPHAN_MS - 1))
+        sweep_approvals(db)
+        assert [db.get(ApprovalRow, approval.id).input == "{}" for approval in (old, recent)] == [True, False]
+    assert [approval.state for approval in record().approvals] == ["denied", "denied"]

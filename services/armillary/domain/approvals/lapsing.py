@@ -1,6 +1,6 @@
 """When a request stops being answerable with no decision."""
 
-from sqlalchemy import exists, select
+from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
 from armillary.domain.access.models import Token
@@ -14,6 +14,7 @@ from armillary_companion.waiting.approval import OUTAGE_SECONDS
 
 TOPIC = "approvals"
 LEASE_MS = OUTAGE_SECONDS * 1000
+ORPHAN_MS = 3_600_000
 
 
 def close(db: Session, row: ApprovalRow, outcome: Outcome, now: int) -> None:
@@ -56,3 +57,8 @@ def sweep_approvals(db: Session) -> None:
     for which in (ApprovalRow.outcome.is_(None), ApprovalRow.session_id.is_(None) & came):
         for row in db.scalars(select(ApprovalRow).where(which).with_for_update(skip_locked=True)).all():
             review(db, row, now)
+    # One that never finds its session may be of a deleted one. Its decision stays on record, and its words go.
+    orphaned = (
+        ApprovalRow.session_id.is_(None) & (ApprovalRow.closed_at < now - ORPHAN_MS) & (ApprovalRow.input != "{}")
+    )
+    db.execute(update(ApprovalRow).where(orphaned).values(input="{}", summary="", cwd=None))
