@@ -1,3 +1,5 @@
+import os
+
 import psutil
 import pytest
 
@@ -68,7 +70,9 @@ def test_a_model_that_fails_leaves_search_lexical_and_the_vectors_alone(vault, u
 
 def test_the_real_model_is_released_when_idle_and_a_missing_one_says_so(tmp_path):
     def children():
-        return [child for child in psutil.Process().children() if "model_process" in " ".join(child.cmdline())]
+        # `attrs` gives None for a process that has just ended, where asking it directly would raise.
+        found = psutil.process_iter(["ppid", "cmdline"])
+        return [p for p in found if p.info["ppid"] == os.getpid() and "model_process" in str(p.info["cmdline"])]
 
     embedder, missing = Embedder("Xenova/all-MiniLM-L6-v2", indexer=True, idle_seconds=0.2), Embedder(str(tmp_path))
     try:
