@@ -18,6 +18,7 @@ from armillary.infra.errors import UnavailableError
 from armillary.infra.settings import PREFIX, Settings
 
 ARMILLARY = [sys.executable, "-P", "-m", "armillary"]
+SERVICES = ("indexer", "gateway", "ingest", "scheduler", "ask")
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 START_SECONDS = 180
 
@@ -81,18 +82,22 @@ def _start(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> No
         server_programs()
     env = {**os.environ, **{PREFIX + name: value for name, value in own.items()}}
 
-    if not settings.redis_url:
-        supervisor.start(servers.redis(folder, redis_port))
-    # The indexer has the most to do. It loads while the database is being made, and the rest while it works.
-    supervisor.start(_service("indexer", env))
-    if not settings.database_url:
-        supervisor.start(servers.postgres(folder, postgres_port))
     # Before the gateway starts: a command may follow its first healthy answer at once.
     folder.publish(
         {name: value for name, value in env.items() if name.startswith(PREFIX) and name != "ARMILLARY_TOKEN"}
     )
+
+    if not settings.redis_url:
+        supervisor.start(servers.redis(folder, redis_port))
+    # Services wait for the schema themselves. While a database is being made, only the indexer loads beside it:
+    # the first graph waits on those two.
+    early = SERVICES if folder.postgres.exists() else SERVICES[:1]
+    for name in early:
+        supervisor.start(_service(name, env))
+    if not settings.database_url:
+        supervisor.start(servers.postgres(folder, postgres_port))
     _migrate(supervisor, env, 3 if settings.database_url else START_SECONDS)
-    for name in ("gateway", "ingest", "scheduler", "ask"):
+    for name in SERVICES[len(early) :]:
         supervisor.start(_service(name, env))
 
     deadline = time.monotonic() + START_SECONDS
