@@ -71,6 +71,7 @@ def test_a_lineage_is_one_session_with_its_delegates_and_nothing_twice(database,
 
         total = session_total(db, first.id)
         assert (total.tokens, total.cost_usd, total.complete) == (Tokens(407, 4000, 20, 83), 2, False)
+        assert (total.reported, session_total(db, branch.id).reported) == (True, False)
         assert session_total(db, branch.id).tokens == Tokens(100, 1000, 5, 20)
 
 

@@ -28,14 +28,15 @@ def session_total(db: Session, session: int) -> Total:
     keys = (UsageRow.model, UsageRow.band, (UsageRow.at // DAY_MS).label("day"), UsageRow.reported_nano.is_(None))
     query = select(*keys, func.sum(UsageRow.reported_nano), *map(func.sum, _TOKENS)).group_by(*keys)
     rows = db.execute(query.where(UsageRow.session_id == session)).all()
-    total = Total(Tokens(), reported=bool(rows))
+    total = Total(Tokens())
     for model, band, day, unreported, nano, *counts in rows:
         tokens = Tokens._make(map(int, counts))
         cost = list_cost(model, band, day * DAY_MS, tokens) if unreported else int(nano or 0) / NANO
-        total.tokens, total.reported = total.tokens.plus(tokens), total.reported and not unreported
+        total.tokens = total.tokens.plus(tokens)
         if cost is None:
             total.complete = False
         else:
+            total.reported = not unreported and (total.reported or total.cost_usd is None)
             total.cost_usd = round((total.cost_usd or 0) + cost, 9)
     return total
 
