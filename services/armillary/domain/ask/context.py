@@ -75,7 +75,7 @@ def _private_links(db: Session, paths: set[str]) -> defaultdict[str, set[str]]:
         .outerjoin(SearchNote, SearchNote.path == NoteRow.path)
         .where(LinkRow.source.in_(paths), SearchNote.private.is_not(False))
     )
-    hidden, read = defaultdict(set), cache(public_text)
+    hidden, read = defaultdict[str, set[str]](set), cache(public_text)
     for source, text, path, title, disk_path, private in db.execute(links):
         if text and (private or read(path, disk_path) is None):
             hidden[source] |= {text, title, stem_of(path)} - {""}
