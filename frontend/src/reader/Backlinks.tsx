@@ -1,9 +1,9 @@
 import { useGraph } from "../api/graph";
 import { useMentions } from "../api/notes";
 import type { Mention } from "../api/types";
-import { Button } from "../components/Button";
 import { formatNumber } from "../components/count";
 import { Loaded } from "../components/Loaded";
+import { NextPage } from "../components/NextPage";
 import { NodeGlyph } from "../design/NodeGlyph";
 import { useGroupColor } from "../design/useGroupColor";
 import { nodeHref } from "../routing";
@@ -51,15 +51,7 @@ export function Backlinks({ target, heading, none }: { target: string; heading: 
           )
         }
       </Loaded>
-      {query.hasNextPage && (
-        <Button
-          className="show-more"
-          disabled={query.isFetchingNextPage}
-          onClick={() => query.fetchNextPage()}
-        >
-          Show more
-        </Button>
-      )}
+      <NextPage query={query} />
     </section>
   );
 }

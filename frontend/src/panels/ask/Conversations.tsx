@@ -3,9 +3,10 @@ import { useRef, useState } from "react";
 import { useConversations } from "../../api/ask";
 import type { ConversationHead } from "../../api/types";
 import { Age } from "../../components/Age";
-import { Button, IconButton } from "../../components/Button";
+import { IconButton } from "../../components/Button";
 import { count } from "../../components/count";
 import { Loaded } from "../../components/Loaded";
+import { NextPage } from "../../components/NextPage";
 import { Empty } from "../../components/States";
 import { href } from "../../routing";
 import { DeleteDialog } from "./DeleteDialog";
@@ -53,15 +54,7 @@ export function Conversations() {
           )
         }
       </Loaded>
-      {query.hasNextPage && (
-        <Button
-          className="show-more"
-          disabled={query.isFetchingNextPage}
-          onClick={() => query.fetchNextPage()}
-        >
-          Show more
-        </Button>
-      )}
+      <NextPage query={query} />
       {deleting && (
         <DeleteDialog
           id={deleting.id}

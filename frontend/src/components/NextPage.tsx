@@ -1,0 +1,15 @@
+import { Button } from "./Button";
+
+interface NextPageProps {
+  query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage(): unknown };
+}
+
+/** Fetches more of a list that the server pages. `ShowMore` is for one that is here already. */
+export function NextPage({ query }: NextPageProps) {
+  if (!query.hasNextPage) return null;
+  return (
+    <Button className="show-more" disabled={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
+      Show more
+    </Button>
+  );
+}
