@@ -88,8 +88,10 @@ def test_the_stack_outlives_its_parts_and_recovers_from_sigkill(tmp_path):
         first_run = psutil.Process(stack.process.pid).children(recursive=True)
         stack.process.kill()
         stack.process.wait()
-        stack.start()
-        assert gone(first_run)
+        stack.spawn()
+        # Until then, the first run's gateway may be the one that answers.
+        until(lambda: gone(first_run), 60)
+        until(stack.healthy, 90)
         assert [session["sessionId"] for session in stack.get("/api/agents")["sessions"]] == ["before"]
 
         second_run = psutil.Process(stack.process.pid).children(recursive=True)

@@ -111,10 +111,13 @@ class Stack:
 
     def launch(self):
         """Returns once every service is healthy."""
+        self.spawn()
+        until(self.healthy, 150)
+
+    def spawn(self):
         command = [*ARMILLARY, "up", "--vault", self.vault, "--data-dir", self.data, "--port", str(self.port)]
         with self.log.open("ab") as log:
             self.process = subprocess.Popen(command, env=self.env, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
-        until(self.healthy, 150)
 
     def healthy(self):
         assert self.process.poll() is None, f"armillary up exited:\n{self.log.read_text()}"
