@@ -7,6 +7,7 @@ x-settings: &settings
   ARMILLARY_PORT:
   ARMILLARY_PUBLIC_URL:
   ARMILLARY_TOKEN:
+  ARMILLARY_TIMEZONE:
   ARMILLARY_LOG_LEVEL:
   ARMILLARY_DATABASE_URL:
   ARMILLARY_REDIS_URL:
@@ -28,6 +29,7 @@ x-settings: &settings
   ARMILLARY_PRICES:
   # These name places inside the containers, where the host's values would mean nothing.
   ARMILLARY_VAULT: /vault
+  ARMILLARY_MEMORY_DIR: /memory
   ARMILLARY_DATA_DIR: /tmp/armillary
   ARMILLARY_SECRETS_DIR: /secrets
   ARMILLARY_INGEST_URL: http://ingest:4322

@@ -30,6 +30,10 @@ class Lock(IntEnum):
     NEEDS = 0x41524D10
     STATS = 0x41524D11
     FINDING = 0x41524D12
+    CRONS = 0x41524D13
+    MEMORY = 0x41524D14
+    WHISPER = 0x41524D15
+    UPKEEP = 0x41524D16
 
 
 class Base(DeclarativeBase):

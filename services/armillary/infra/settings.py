@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
+from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -68,12 +69,19 @@ def _api_url(url: str) -> str:
     return url.rstrip("/")
 
 
+def _zone(name: str) -> str:
+    if name != "UTC" and name not in available_timezones():
+        raise ValueError("give the name of a time zone, such as Europe/Oslo")
+    return name
+
+
 CommaList = Annotated[list[str], NoDecode, BeforeValidator(_split_list)]
 CommaMap = Annotated[dict[str, str], NoDecode, BeforeValidator(_split_map)]
 Prices = Annotated[dict[str, list[float]], NoDecode, BeforeValidator(_split_prices)]
 Folder = Annotated[Path, AfterValidator(_absolute)]
 ApiUrl = Annotated[str, AfterValidator(_api_url)]
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
+Zone = Annotated[str, AfterValidator(_zone)]
 
 
 def xdg_folder(variable: str, fallback: str) -> Path:
@@ -91,6 +99,12 @@ class Settings(BaseSettings):
         title="`~/.local/share/armillary`",
         description="Where `armillary up` keeps its database and secrets.",
     )
+    memory_dir: Folder | None = Field(
+        None,
+        title="`memory` in the data folder",
+        description="Where facts and imported documents are kept, as markdown.",
+    )
+    timezone: Zone = Field("UTC", description="The time zone of a job that names none, such as `Europe/Oslo`.")
     host: str = Field("127.0.0.1", description="The address that the published port binds.")
     port: int = Field(4321, ge=1, le=65535, description="The published port.")
     public_url: BaseUrl | None = Field(None, description="The base of every link that Armillary hands out.")
@@ -156,6 +170,10 @@ class Settings(BaseSettings):
         None, description="Apprise URLs that are told what [needs you](needs-me.md#notifications), such as ntfy's."
     )
     notify_except: CommaList = Field([], description="Kinds of need that those URLs are not told, such as `finished`.")
+
+    @property
+    def memory_folder(self) -> Path:
+        return self.memory_dir or self.data_dir / "memory"
 
     @property
     def embedder(self) -> str | None:

@@ -5,7 +5,10 @@ from armillary.gateway.routes import (
     approvals,
     ask,
     assets,
+    briefing,
+    crons,
     demo,
+    documents,
     events,
     files,
     finding,
@@ -13,6 +16,7 @@ from armillary.gateway.routes import (
     graph,
     hosts,
     icons,
+    memory,
     needs,
     notes,
     search,
@@ -21,6 +25,8 @@ from armillary.gateway.routes import (
     stats,
     status,
     traces,
+    upkeep,
+    whisper,
 )
 
 ROUTERS = [
@@ -28,7 +34,10 @@ ROUTERS = [
     approvals.router,
     ask.router,
     assets.router,
+    briefing.router,
+    crons.router,
     demo.router,
+    documents.router,
     events.router,
     files.router,
     finding.router,
@@ -36,6 +45,7 @@ ROUTERS = [
     graph.router,
     hosts.router,
     icons.router,
+    memory.router,
     needs.router,
     notes.router,
     search.router,
@@ -44,4 +54,6 @@ ROUTERS = [
     stats.router,
     status.router,
     traces.router,
+    upkeep.router,
+    whisper.router,
 ]

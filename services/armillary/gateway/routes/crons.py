@@ -1,0 +1,5 @@
+"""Jobs and their runs."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

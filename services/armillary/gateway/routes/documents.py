@@ -1,0 +1,5 @@
+"""Imported documents."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

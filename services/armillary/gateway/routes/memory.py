@@ -1,0 +1,5 @@
+"""Facts."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

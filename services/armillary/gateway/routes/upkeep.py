@@ -1,0 +1,5 @@
+"""Proposals for the memory."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

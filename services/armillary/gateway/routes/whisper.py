@@ -1,0 +1,5 @@
+"""What an agent is told with a prompt."""
+
+from fastapi import APIRouter
+
+router = APIRouter()

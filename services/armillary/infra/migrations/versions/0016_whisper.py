@@ -1,0 +1,8 @@
+"""Searching facts, and what each session was told."""
+
+revision = "0016"
+down_revision = "0015"
+
+
+def upgrade() -> None:
+    pass
