@@ -44,6 +44,12 @@ class Config:
     """Folders whose repos are scanned even if no agent has worked in them."""
     approvals: bool = False
     approval_wait: int = 180
+    whisper: bool = False
+    whisper_in: list[str] = field(default_factory=list)
+    """If there are any, only agents that work in these folders are whispered to."""
+    whisper_from: list[str] = field(default_factory=list)
+    """If there are any, only these folders of the vault are quoted."""
+    briefing: bool = False
 
 
 class State:
