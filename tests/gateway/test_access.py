@@ -3,7 +3,7 @@ import re
 import pytest
 
 from armillary.gateway.app import create_app
-from armillary.gateway.gate import OPEN
+from armillary.gateway.gate import AGENT, OPEN
 from tests.support.hooks import hook
 
 DOCUMENTED = [
@@ -12,7 +12,7 @@ DOCUMENTED = [
     for method in methods
 ]
 UNDOCUMENTED = [("GET", "/api/openapi.json"), ("POST", "/api/hook-event"), ("GET", "/api/nothing"), ("PUT", "/")]
-CLOSED = [route for route in DOCUMENTED + UNDOCUMENTED if route not in OPEN]
+CLOSED = [route for route in dict.fromkeys([*DOCUMENTED, *UNDOCUMENTED, *sorted(AGENT)]) if route not in OPEN]
 
 
 def sign_in_code(stack):
@@ -49,10 +49,11 @@ def test_a_read_token_changes_nothing(stack, tokens):
 
 
 @pytest.mark.parametrize("scope", ["ingest", "agent"])
-def test_a_token_for_sending_reads_nothing(stack, tokens, scope):
+def test_a_narrow_token_reaches_only_the_routes_of_its_scope(stack, tokens, scope):
     with stack.client(tokens[scope]) as client:
-        assert {client.request(*route).status_code for route in CLOSED if route[0] == "GET"} == {403}
+        admitted = {route for route in CLOSED if client.request(*route).status_code != 403}
         posted = client.post("/api/hook-event", json=hook("Stop", "scoped"))
+    assert admitted == ({("POST", "/api/hook-event")} if scope == "ingest" else AGENT)
     assert posted.status_code == (204 if scope == "ingest" else 403)
 
 
@@ -86,6 +87,10 @@ def test_the_cookie_is_secure_over_https(stack):
 @pytest.mark.parametrize("origin", [None, "null", "http://127.0.0.1:1", "https://elsewhere.example", "http://["])
 def test_a_cookie_cannot_write_from_another_page(browser, origin):
     assert browser.post("/api/reindex", headers={"Origin": origin} if origin else {}).status_code == 403
+
+
+def test_mcp_takes_no_cookie(stack, browser):
+    assert browser.post("/mcp", json={}, headers={"Origin": stack.url}).status_code == 401
 
 
 def test_signing_out_revokes_the_cookie(stack, browser):

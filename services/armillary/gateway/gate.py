@@ -21,6 +21,18 @@ OPEN = {
     ("GET", "/companion.pyz"),
     ("POST", "/api/sign-in"),
 }
+MCP = "/mcp"
+AGENT = {
+    ("GET", "/api/memory"),
+    ("POST", "/api/briefing"),
+    ("POST", "/api/memory"),
+    ("POST", "/api/whisper"),
+    # Older MCP clients also try these two, and would take a 403 for a call to sign in. They get 405.
+    ("DELETE", MCP),
+    ("GET", MCP),
+    ("POST", MCP),
+}
+"""All that an `agent` token or a host's may call. Each of these must itself keep from them what agents may not see."""
 _DEFAULT_LABELS = ("", "application/x-www-form-urlencoded", "text/plain")
 """What httpx, `curl -d` and `fetch` call a body when they are told nothing."""
 
@@ -64,22 +76,30 @@ def _assume_json(request: Request) -> None:
         MutableHeaders(scope=request.scope)["content-type"] = "application/json"
 
 
+def _needed(route: tuple[str, str], caller: Caller) -> Scope:
+    if route[0] == "GET":
+        return Scope.AGENT if route in AGENT and caller.may(Scope.AGENT) else Scope.READ
+    return Scope.AGENT if route in AGENT else Scope.OWNER
+
+
 async def _admit(request: Request) -> None:
     method, path = request.method, request.scope["path"]
-    if ("GET" if method == "HEAD" else method, path) in OPEN or (method in READS and is_dashboard_file(path)):
+    route = ("GET" if method == "HEAD" else method, path)
+    if route in OPEN or (method in READS and is_dashboard_file(path)):
         return
-    caller = await authenticate(secret_of(request))
+    # No page has a use for MCP, so it takes no cookie. That is what makes it safe under any host name.
+    caller = await authenticate(bearer(request.headers.get("authorization")) if path == MCP else secret_of(request))
     if method not in READS:
         if relies_on_cookie(request):
             require_own_origin(request)
         else:
             _assume_json(request)
-    caller.require(Scope.READ if method in READS else Scope.OWNER)
+    caller.require(_needed(route, caller))
     request.state.caller = caller
 
 
 class Gate:
-    """Reading needs the `read` scope, and anything else `owner`."""
+    """Reading needs the `read` scope, and anything else `owner`, but for what `AGENT` lists."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app
