@@ -45,6 +45,17 @@ x-vault: &vault
     # Otherwise Docker turns a mistyped path into an empty folder.
     create_host_path: false
 
+# Docker makes a missing folder, as root, and init hands it over.
+x-memory: &memory
+  type: bind
+  source: ${ARMILLARY_MEMORY_DIR:-./memory}
+  target: /memory
+  bind: { create_host_path: true }
+
+x-memory-read-only: &memory-read-only
+  <<: *memory
+  read_only: true
+
 x-confined: &confined
   read_only: true
   cap_drop: [ALL]
@@ -94,7 +105,7 @@ services:
       ARMILLARY_GID: ${ARMILLARY_GID:-1000}
     user: "0:0"
     cap_add: [CHOWN, SETGID, SETUID]
-    volumes: ["secrets:/secrets", "postgres:/postgres", "cache:/cache", *vault]
+    volumes: ["secrets:/secrets", "postgres:/postgres", "cache:/cache", *vault, *memory]
     networks: [data]
     restart: "no"
 
@@ -151,16 +162,17 @@ services:
   indexer:
     <<: *service
     command: armillary serve indexer
-    volumes: ["secrets:/secrets:ro", "cache:/cache", *vault]
+    volumes: ["secrets:/secrets:ro", "cache:/cache", *vault, *memory-read-only]
 
   scheduler:
     <<: *service
     command: armillary serve scheduler
+    volumes: ["secrets:/secrets:ro", *memory]
 
   ask:
     <<: *service
     command: armillary serve ask
-    volumes: ["secrets:/secrets:ro", "cache:/cache:ro", *vault]
+    volumes: ["secrets:/secrets:ro", "cache:/cache:ro", *vault, *memory-read-only]
     # Only these containers see the keys.
     environment:
       <<: *settings
@@ -180,7 +192,7 @@ services:
   gateway:
     <<: *service
     command: armillary serve gateway --print-link
-    volumes: ["secrets:/secrets:ro", "cache:/cache:ro", *vault]
+    volumes: ["secrets:/secrets:ro", "cache:/cache:ro", *vault, *memory]
     ports:
       - host_ip: ${ARMILLARY_HOST:-127.0.0.1}
         published: ${ARMILLARY_PORT:-4321}

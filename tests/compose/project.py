@@ -38,7 +38,9 @@ class Project(Stack):
         self.env_file.touch()
         self.env["DOCKER_CONFIG"] = str(Path.home() / ".docker")
         self.env |= {name: value for name, value in os.environ.items() if name.startswith("DOCKER_")}
-        self.configure(**{"vault": self.vault, "port": self.port, **settings})
+        # The default, ./memory, would be the checkout's own.
+        self.memory = self.root / "memory"
+        self.configure(**{"vault": self.vault, "memory_dir": self.memory, "port": self.port, **settings})
 
     def __enter__(self):
         return self

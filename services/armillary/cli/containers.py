@@ -1,12 +1,15 @@
 """The commands that compose and the local supervisor run. They are no part of the public interface."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from armillary.cli.local.preflight import check_memory_is_apart
 from armillary.infra.addresses import POSTGRES_PASSWORD, REDIS_PASSWORD, ensure_secret
 from armillary.infra.errors import InvalidInputError
 from armillary.infra.settings import get_settings
@@ -34,6 +37,36 @@ def _check_mounted_vault(vault: Path) -> None:
         )
 
 
+def _check_mounted_memory(memory: Path) -> None:
+    if not memory.is_dir():
+        raise InvalidInputError("ARMILLARY_MEMORY_DIR is not a folder. Point it at one, or at a path to make one at.")
+    if not os.access(memory, os.R_OK | os.W_OK | os.X_OK):
+        owner = memory.stat()
+        raise InvalidInputError(
+            f"User {os.getuid()} cannot write the memory folder (ARMILLARY_MEMORY_DIR). Give it to that user with "
+            f"chown -R, or run as its owner: put ARMILLARY_UID={owner.st_uid} and ARMILLARY_GID={owner.st_gid} in .env."
+        )
+
+
+def _adopt_if_new(folder: Path, uid: int, gid: int) -> None:
+    """Docker makes a missing folder empty and as root. Any other is somebody's own, and stays theirs."""
+    with suppress(OSError):
+        if folder.stat().st_uid == 0 and not any(folder.iterdir()):
+            os.chown(folder, uid, gid)
+
+
+@contextmanager
+def _as_user(uid: int, gid: int) -> Iterator[None]:
+    os.setgroups([])
+    os.setresgid(gid, gid, 0)
+    os.setresuid(uid, uid, 0)
+    try:
+        yield
+    finally:
+        os.setresuid(0, 0, 0)
+        os.setresgid(0, 0, 0)
+
+
 def _hand_over(folder: Path, uid: int, gid: int) -> None:
     """With all that is in it, which an earlier uid may have written."""
     if (folder.stat().st_uid, folder.stat().st_gid) != (uid, gid):
@@ -47,7 +80,7 @@ def init(
     uid: Annotated[int, typer.Option(envvar="ARMILLARY_UID", min=0, help="The user that the services run as.")],
     gid: Annotated[int, typer.Option(envvar="ARMILLARY_GID", min=0, help="Their group.")],
 ) -> None:
-    """As root, make the passwords and prepare the volumes. Then, as the services' user, try the vault."""
+    """As root, make the passwords and prepare the volumes. Then, as the services' user, try the two folders."""
     settings = get_settings()
     folder = settings.secrets_dir
     if folder is None:
@@ -58,10 +91,13 @@ def init(
     os.chown(postgres_data, POSTGRES_USER, POSTGRES_USER)
     _hand_over(cache, uid, gid)
 
-    os.setgroups([])
-    os.setgid(gid)
-    os.setuid(uid)
-    _check_mounted_vault(settings.vault)
+    # The vault first: its fix is another uid, which must still find the memory folder free to take.
+    with _as_user(uid, gid):
+        _check_mounted_vault(settings.vault)
+    _adopt_if_new(settings.memory_folder, uid, gid)
+    with _as_user(uid, gid):
+        _check_mounted_memory(settings.memory_folder)
+        check_memory_is_apart(settings)
 
 
 def migrate(wait: Annotated[float, typer.Option(help="Seconds to wait for Postgres.")] = 60) -> None:

@@ -38,6 +38,28 @@ def check_data_folder(settings: Settings) -> None:
         raise InvalidInputError(f"The data folder {data} is inside the vault. Choose one outside it with --data-dir.")
 
 
+def check_memory_is_apart(settings: Settings) -> None:
+    """By the folders themselves, since two mounts of one folder have different paths."""
+    for folder, _, _ in os.walk(settings.memory_folder):
+        if settings.vault.samefile(folder):
+            raise InvalidInputError(
+                "The memory folder is the vault, or holds it, so agents could write your notes. "
+                "Point ARMILLARY_MEMORY_DIR at a folder of its own, which may be inside the vault."
+            )
+
+
+def prepare_memory_folder(settings: Settings) -> None:
+    memory = settings.memory_folder
+    fix = "Point ARMILLARY_MEMORY_DIR at a folder that you can write."
+    try:
+        memory.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InvalidInputError(f"Cannot use {memory} as the memory folder ({error.strerror}). {fix}") from None
+    if not os.access(memory, os.R_OK | os.W_OK | os.X_OK):
+        raise InvalidInputError(f"The memory folder {memory} cannot be written. {fix}")
+    check_memory_is_apart(settings)
+
+
 def check_port(settings: Settings) -> None:
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:

@@ -71,6 +71,7 @@ def _start(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> No
     own = {
         "VAULT": str(settings.vault),
         "DATA_DIR": str(settings.data_dir),
+        "MEMORY_DIR": str(settings.memory_folder),
         "PORT": str(settings.port),
         "INGEST_URL": f"http://127.0.0.1:{ingest_port}",
     }
@@ -117,6 +118,7 @@ def run_stack(settings: Settings) -> None:
     with folder.held():
         supervisor = Supervisor(folder.run / "children.json")
         supervisor.end_survivors()
+        preflight.prepare_memory_folder(settings)
         preflight.check_port(settings)
         preflight.check_redis(settings)
         for number in STOP_SIGNALS:
