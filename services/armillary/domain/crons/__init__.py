@@ -1,0 +1,1 @@
+"""Scheduled jobs, and what became of each of their slots."""
