@@ -1,0 +1,1 @@
+"""Facts: bullets in topic files, which every agent on every host shares."""
