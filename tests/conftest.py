@@ -37,6 +37,8 @@ def servers(tmp_path_factory):
             os.environ["ARMILLARY_DATABASE_URL"] = private.postgres_url(folder, postgres_port)
             os.environ["ARMILLARY_REDIS_URL"] = private.redis_url(folder, redis_port)
             os.environ["ARMILLARY_EMBEDDING_MODEL"] = "none"
+            # The default is in the home of whoever runs the tests.
+            os.environ["ARMILLARY_MEMORY_DIR"] = str(folder.root / "memory")
             get_settings.cache_clear()
             wait_for_server(60)
             migrate()

@@ -67,7 +67,7 @@ def shows(*names):
 @pytest.mark.parametrize("whole_tree", [False, True])
 def test_saves_by_rename_and_folder_moves_are_followed(vault, tmp_path, monkeypatch, whole_tree):
     if whole_tree:
-        monkeypatch.setattr(service, "open_watcher", TreeWatcher)
+        monkeypatch.setattr("armillary.indexer.watcher.open_watcher", TreeWatcher)
     with running():
         write_files(vault, {".a.md.tmp": "[[one]]"})
         (vault / ".a.md.tmp").rename(vault / "a.md")

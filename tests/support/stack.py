@@ -77,6 +77,7 @@ class Stack:
     def __init__(self, root, **settings):
         self.root = Path(root)
         self.vault, self.data, self.log = self.root / "vault", self.root / "data", self.root / "up.log"
+        self.memory = Path(settings.get("memory_dir", self.data / "memory"))
         self.vault.mkdir(parents=True, exist_ok=True)
         (self.port,) = free_ports(1)
         self.url = f"http://127.0.0.1:{self.port}"
@@ -158,11 +159,11 @@ class Stack:
     def set_vault(self, files):
         """Replaces the vault with `files` (a dict, or a folder to copy), and returns once it is indexed.
 
-        Earlier sessions leave the board and earlier scans are forgotten, since both put nodes on the graph.
+        Earlier sessions leave the board, and earlier scans and memory are forgotten: all put nodes on the graph.
         """
         with psycopg.connect(until(DataFolder(self.data).running_stack)["ARMILLARY_DATABASE_URL"]) as db:
             db.execute("UPDATE sessions SET listed_until = 0 WHERE listed_until > 0; DELETE FROM scans")
-        for entry in self.vault.iterdir():
+        for entry in (*self.vault.iterdir(), *self.memory.glob("[!.]*")):
             shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
         if isinstance(files, Path):
             shutil.copytree(files, self.vault, dirs_exist_ok=True)

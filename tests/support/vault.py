@@ -3,7 +3,8 @@
 from armillary.domain.vault.flavour import detect_flavour
 from armillary.domain.vault.graph import VaultGraph
 from armillary.domain.vault.resolver import is_note
-from armillary.domain.vault.scanning import Listing, Scanner
+from armillary.domain.vault.roots import Roots
+from armillary.domain.vault.scanning import Listing, RootsScanner
 from armillary.indexer.inventory import Inventory
 from armillary.infra.settings import Settings
 from tests.support.stack import write_files
@@ -13,7 +14,7 @@ class ReadVault:
     def __init__(self, root, files=None, **settings):
         write_files(root, files or {})
         settings, flavour, found = Settings(**settings), detect_flavour(root), Listing()
-        inventory = Inventory(Scanner(root, flavour, settings.exclude_dirs))
+        inventory = Inventory(RootsScanner(Roots(root, root / ".memory"), flavour, settings.exclude_dirs))
         inventory.scanner.scan(found)
         batch = inventory.read(inventory.replace(set(), found), lambda: None)
         graph = VaultGraph(flavour, settings.folder_types, settings.application_tags)

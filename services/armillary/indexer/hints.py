@@ -3,6 +3,7 @@
 import threading
 import time
 from dataclasses import dataclass, field
+from typing import Protocol
 
 QUIET_SECONDS = 0.015
 QUIET_AFTER_REMOVAL_SECONDS = 0.08
@@ -14,13 +15,17 @@ MAX_FILES = 5_000
 
 @dataclass(slots=True)
 class Hints:
-    """Paths as the disk spells them. The folder `""` is the whole vault."""
+    """Paths as the disk spells them. The folder `""` is all of both roots."""
 
     files: set[str] = field(default_factory=set)
     folders: set[str] = field(default_factory=set)
 
     def __bool__(self) -> bool:
         return bool(self.files or self.folders)
+
+
+class HintSink(Protocol):
+    def add(self, path: str, *, folder: bool = False, removal: bool = False) -> None: ...
 
 
 class HintQueue:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from watchdog.observers.inotify_c import CallbackId, InotifyConstants, InotifyEvent, InotifyFD, Mask, WatchDescriptor
 
-from armillary.indexer.hints import HintQueue
+from armillary.indexer.hints import HintSink
 
 _REMOVALS = InotifyConstants.IN_DELETE | InotifyConstants.IN_MOVED_FROM
 _EVENTS = Mask(
@@ -27,7 +27,7 @@ _EVENTS = Mask(
 
 
 class FolderWatcher:
-    def __init__(self, root: Path, hints: HintQueue) -> None:
+    def __init__(self, root: Path, hints: HintSink) -> None:
         self.failure: str | None = None
         self._root, self._hints = os.fsencode(root), hints
         self._lock = threading.Lock()

@@ -9,10 +9,11 @@ from typing import NamedTuple
 import structlog
 
 from armillary.domain.vault.catalogue import Attachment, Edits, discard
-from armillary.domain.vault.decoding import Decoded, decode, digest_of, read_bytes, shown_path, unreadable
+from armillary.domain.vault.decoding import Decoded, decode, digest_of, nfc, read_bytes, unreadable
 from armillary.domain.vault.parsing import Facts, ParsedNote, attachment_keys, parse_note
+from armillary.domain.vault.places import on_memory_disk, path_of
 from armillary.domain.vault.resolver import is_note
-from armillary.domain.vault.scanning import Listing, Scanner, changed_at_ns
+from armillary.domain.vault.scanning import Listing, RootsScanner, changed_at_ns
 
 log = structlog.get_logger()
 CLOCK_GRAIN_NS = 2_000_000_000
@@ -43,7 +44,7 @@ class Batch:
 
 
 class Inventory:
-    def __init__(self, scanner: Scanner) -> None:
+    def __init__(self, scanner: RootsScanner) -> None:
         self.scanner = scanner
         self.files: dict[str, File] = {}
         self._listing = Listing()
@@ -59,7 +60,7 @@ class Inventory:
             self._spellings[path].add(file.disk_path)
 
     def warnings(self) -> list[str]:
-        found = [f"{shown_path(path)}: {problem}" for path, problem in self._listing.problems.items()]
+        found = [f"{path_of(path)}: {problem}" for path, problem in self._listing.problems.items()]
         twins = "another file's name differs from its own only in encoding, and is skipped; rename one"
         return found + [f"{path}: {twins}" for path in self._shadowed]
 
@@ -73,8 +74,13 @@ class Inventory:
         return covered
 
     def would_be_empty(self, covered: set[str], found: Listing) -> bool:
-        known = self._listing.files
-        return not found.files and len(covered) >= len(known) and covered.issuperset(known)
+        """Whether the vault would, whatever the memory folder holds."""
+        gone = (path in covered or on_memory_disk(path) for path in self._listing.files)
+        return all(map(on_memory_disk, found.files)) and all(gone)
+
+    @property
+    def vault_is_empty(self) -> bool:
+        return all(map(on_memory_disk, self._listing.files))
 
     def replace(self, covered: set[str], found: Listing) -> set[str]:
         """Takes in a scan, and returns the paths that seem to have changed."""
@@ -84,11 +90,11 @@ class Inventory:
         suspects = set()
         for disk_path in covered - found.files.keys():
             if self._listing.files.pop(disk_path, None) is not None:
-                suspects.add(path := shown_path(disk_path))
+                suspects.add(path := path_of(disk_path))
                 discard(self._spellings, path, disk_path)
         self._listing.files.update(found.files)
         for disk_path, stamp in found.files.items():
-            path = shown_path(disk_path)
+            path = path_of(disk_path)
             self._spellings[path].add(disk_path)
             known = self.files.get(path)
             if known is None or known.stamp != stamp or known.disk_path != disk_path:
@@ -106,7 +112,10 @@ class Inventory:
         for path in paths:
             on_file()
             # Of two spellings of one name, the composed one wins.
-            spellings = sorted(self._spellings.get(path, ()), key=lambda disk_path: (disk_path != path, disk_path))
+            spellings = sorted(
+                self._spellings.get(path, ()),
+                key=lambda name: (name != path, name != nfc(name), name),
+            )
             self._shadowed.discard(path)
             if spellings[1:]:
                 self._shadowed.add(path)
@@ -126,7 +135,7 @@ class Inventory:
             stamp = ""
         data = failure = None
         try:
-            data = read_bytes(self.scanner.root, disk_path)
+            data = read_bytes(*self.scanner.roots.locate(disk_path))
         except FileNotFoundError:
             # Gone since the scan, perhaps for the instant of a save. The next look at it decides.
             if known:

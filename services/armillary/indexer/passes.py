@@ -4,6 +4,7 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import structlog
@@ -14,8 +15,10 @@ from armillary.domain.vault.deltas import MAX_FILES, delta_of
 from armillary.domain.vault.flavour import MARKERS, Flavour, detect_flavour
 from armillary.domain.vault.graph import GraphChanges, VaultGraph
 from armillary.domain.vault.parsing import Facts, skill_folder
+from armillary.domain.vault.places import MEMORY_ROOT, on_memory_disk, path_of
 from armillary.domain.vault.resolver import is_note
-from armillary.domain.vault.scanning import Listing, Scanner
+from armillary.domain.vault.roots import Roots
+from armillary.domain.vault.scanning import Listing, RootsScanner, identity_of
 from armillary.domain.vault.schemas import GraphDelta, VaultChange
 from armillary.domain.vault.status import INDEX_TOPIC, VAULT_TOPIC
 from armillary.indexer import store
@@ -46,6 +49,8 @@ class Indexer:
         self._on_commit = on_commit
         self._db, self._settings, self._watcher, self._stop = db, settings, watcher, stop
         self._vault, self._signature = shown_path(str(settings.vault)), signature(settings)
+        self._roots = Roots(settings.vault, settings.memory_folder)
+        self._memory = identity_of(self._roots.memory)
         self._stored = store.load_state(db)
         self._polling: bool | None = None
         self._dropped = False
@@ -61,17 +66,21 @@ class Indexer:
     @property
     def awaits_vault(self) -> bool:
         """Nothing sends an event when a missing folder returns."""
-        return self._dropped or not self._inventory.files
+        return self._dropped or self._inventory.vault_is_empty
 
     def rescan(self, *, audit: bool = False, reindex: int | None = None) -> None:
         """Compares the whole vault with the index. `reindex` is the number of a request to build it anew."""
         flavour = detect_flavour(self._settings.vault)
         found = Listing()
-        Scanner(self._settings.vault, flavour, self._settings.exclude_dirs).scan(found, "", self._watcher.watch)
+        RootsScanner(self._roots, flavour, self._settings.exclude_dirs).scan(found, "", self._watcher.watch)
+        flavour = replace(flavour, memory_at=found.memory_at)
         self._watch_markers()
-        self._dropped = not found.files and not reindex and self._stored.vault == self._vault and self._stored.notes > 0
-        if self._dropped:
+        emptied = all(map(on_memory_disk, found.files)) and not reindex and self._stored.vault == self._vault
+        self._dropped = emptied and store.holds_vault_notes(self._db)
+        if self._dropped and self._outdated:
             self._commit(Batch())
+        elif self._dropped:
+            self._update(self._inventory.replace(self._inventory.listed_under((), [MEMORY_ROOT]), found))
         elif reindex or self._outdated or flavour != self._stored.flavour:
             self._rebuild(flavour, found, reindex)
         else:
@@ -81,7 +90,8 @@ class Indexer:
     def follow(self, hints: Hints) -> None:
         """Looks only where the hints point."""
         paths = hints.files | hints.folders
-        reflavoured = not MARKERS.isdisjoint(paths) and detect_flavour(self._settings.vault) != self._stored.flavour
+        flavour = replace(self._stored.flavour, memory_at="")
+        reflavoured = not MARKERS.isdisjoint(paths) and detect_flavour(self._settings.vault) != flavour
         if "" in paths or reflavoured or self._dropped or self._outdated:
             self.rescan()
             return
@@ -96,10 +106,18 @@ class Indexer:
             self._inventory.scanner.scan(found, path, enter)
         covered = self._inventory.listed_under(hints.files, entered)
         # An unmount is announced folder by folder, and must not be taken for deletions.
-        if covered - found.files.keys() and (self._inventory.would_be_empty(covered, found) or self._is_bare()):
+        lost = not all(map(on_memory_disk, covered - found.files.keys()))
+        emptied = lost and (self._inventory.would_be_empty(covered, found) or self._is_bare())
+        if emptied or found.memory_at not in ("", self._stored.flavour.memory_at):
             self.rescan()
             return
-        self._update(self._inventory.replace(covered, found) | set(map(shown_path, hints.files & found.files.keys())))
+        self._update(self._inventory.replace(covered, found) | set(map(path_of, hints.files & found.files.keys())))
+
+    def notice_memory_folder(self) -> None:
+        """Nothing sends an event when it is first made, or mounted."""
+        if (memory := identity_of(self._roots.memory)) != self._memory:
+            self._memory = memory
+            self.rescan()
 
     def survey(self) -> None:
         """Brings the Agents orbit up to date with the hosts."""
@@ -122,7 +140,7 @@ class Indexer:
     def _forget(self, flavour: Flavour) -> None:
         settings = self._settings
         self._graph = VaultGraph(flavour, settings.folder_types, settings.application_tags)
-        self._inventory: Inventory = Inventory(Scanner(settings.vault, flavour, settings.exclude_dirs))
+        self._inventory: Inventory = Inventory(RootsScanner(self._roots, flavour, settings.exclude_dirs))
         self._warned: dict[str, tuple[str, ...]] = {}
         self._notes = 0
 
@@ -211,7 +229,7 @@ class Indexer:
         state: dict[str, Any] = {}
         if (warnings := self._warnings()) != self._stored.warnings:
             state["warnings"] = warnings
-        if self._notes != self._stored.notes and not self._dropped:
+        if self._notes != self._stored.notes and not (self._dropped and self._outdated):
             state["notes"] = self._notes
         if (polling := self._watcher.failure is not None) != self._polling:
             state["polling"] = polling
@@ -224,7 +242,7 @@ class Indexer:
                 f"{self._vault}: the vault is missing or empty, so its last index is kept."
                 " Mount it again, or reindex to accept it as empty."
             )
-        elif not self._inventory.files and not os.access(self._settings.vault, os.R_OK | os.X_OK):
+        elif self._inventory.vault_is_empty and not os.access(self._settings.vault, os.R_OK | os.X_OK):
             general.append(f"{self._vault}: the vault is missing or cannot be read.")
         if self._watcher.failure:
             general.append(f"{self._vault}: polling for changes, without file events ({self._watcher.failure}).")

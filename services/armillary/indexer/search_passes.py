@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime
 from functools import cache
@@ -17,9 +16,10 @@ from armillary.domain.search.analysis import Labels, analyse
 from armillary.domain.search.postings import BLOCK
 from armillary.domain.search.privacy import is_private
 from armillary.domain.vault import render
-from armillary.domain.vault.decoding import decode, digest_of, read_bytes, unreadable
+from armillary.domain.vault.decoding import decode, digest_of, unreadable
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.lookup import FLAVOUR_JSON
+from armillary.domain.vault.roots import Roots
 from armillary.indexer import search_store
 from armillary.indexer.search_store import Entry, Update
 from armillary.indexer.store import Connection
@@ -51,6 +51,7 @@ class SearchIndexer:
 
     def __init__(self, db: Connection, settings: Settings, between_notes: Callable[[], object] = lambda: None) -> None:
         self._db, self._settings, self._between_notes = db, settings, between_notes
+        self._roots = Roots(settings.vault, settings.memory_folder)
         self._rules, self._flavour = "", Flavour()
         self._backlog: dict[str, None] = {}
         self._revision = self._recorded = -1
@@ -110,7 +111,7 @@ class SearchIndexer:
 
     def _read(self, labels: Labels, disk_path: bytes, digest: str) -> Entry | None:
         try:
-            data = read_bytes(self._settings.vault, disk_path)
+            data = self._roots.read(disk_path)
         except OSError as error:
             # The graph keeps a note that it cannot read, and its name can still be found.
             known = digest == unreadable(error)
@@ -126,6 +127,6 @@ class SearchIndexer:
 
     def _day(self, disk_path: bytes) -> date:
         try:
-            return datetime.fromtimestamp((self._settings.vault / os.fsdecode(disk_path)).lstat().st_mtime, UTC).date()
+            return datetime.fromtimestamp(Path(*self._roots.locate(disk_path)).lstat().st_mtime, UTC).date()
         except (OSError, ValueError, OverflowError):
             return datetime.now(UTC).date()

@@ -13,13 +13,14 @@ import structlog
 from armillary.domain.health.heartbeat import heartbeat
 from armillary.domain.projects.lookup import SURVEY_TOPIC
 from armillary.domain.vault.reindex import REINDEX_TOPIC
+from armillary.domain.vault.roots import Roots
 from armillary.domain.vault.status import ACTIVE_LOCK, CAUGHT_UP_LOCK, INDEX_TOPIC
 from armillary.indexer import store
 from armillary.indexer.hints import HintQueue
 from armillary.indexer.passes import Indexer
 from armillary.indexer.progress import StoppedError
 from armillary.indexer.search_follower import SearchFollower
-from armillary.indexer.watcher import open_watcher
+from armillary.indexer.watcher import RootsWatcher
 from armillary.infra import bus
 from armillary.infra.db import OUTAGES, connect
 from armillary.infra.settings import get_settings
@@ -95,7 +96,8 @@ def _lead(db: store.Connection, stop: threading.Event, hints: HintQueue) -> None
     store.update_state(db, busy=True, done=0, total=0)
     bus.publish(INDEX_TOPIC)
     search = SearchFollower(settings)
-    with closing(open_watcher(settings.vault, hints)) as watcher, ExitStack() as threads:
+    roots = Roots(settings.vault, settings.memory_folder)
+    with closing(RootsWatcher(roots, hints)) as watcher, ExitStack() as threads:
         began = time.monotonic()
         with _collector_paused():
             indexer = Indexer(db, settings, watcher, stop, search.notice)
@@ -121,6 +123,7 @@ def _lead(db: store.Connection, stop: threading.Event, hints: HintQueue) -> None
                 if not hinted or time.monotonic() >= surveyed_at + CHECK_SECONDS:
                     stop.wait(surveyed_at + SURVEY_PACE_SECONDS - time.monotonic())
                     indexer.survey()
+                    indexer.notice_memory_folder()
                     surveyed_at = time.monotonic()
                 if (began := time.monotonic()) >= scanned_at + interval:
                     indexer.rescan(audit=True)

@@ -12,7 +12,7 @@ from armillary.infra.settings import Settings
 
 _RULES = (
     *("catalogue", "decoding", "edges", "extraction", "flavour", "frontmatter", "graph", "grouping"),
-    *("logseq", "markdown", "parsing", "resolver", "tags"),
+    *("logseq", "markdown", "parsing", "places", "resolver", "tags"),
 )
 
 

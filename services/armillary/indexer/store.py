@@ -19,6 +19,7 @@ from armillary.domain.vault.grouping import folder_of
 from armillary.domain.vault.lookup import FLAVOUR_JSON
 from armillary.domain.vault.markdown import Target
 from armillary.domain.vault.parsing import Facts, Link, attachment_keys
+from armillary.domain.vault.places import MEMORY
 from armillary.indexer.inventory import Batch, File
 
 Connection = psycopg.Connection[Any]
@@ -64,6 +65,12 @@ def update_state(db: Connection, **values: Any) -> None:
 def pending_reindex(db: Connection) -> int | None:
     row = db.execute("SELECT reindex_requested FROM index_state WHERE reindex_requested > reindex_completed").fetchone()
     return int(row[0]) if row else None
+
+
+def holds_vault_notes(db: Connection) -> bool:
+    """Skills and the memory folder's notes aside."""
+    query = "SELECT FROM notes WHERE NOT starts_with(path, %s) AND NOT starts_with(path, '.') LIMIT 1"
+    return db.execute(query, [f"{MEMORY}/"]).fetchone() is not None
 
 
 def load_digests(db: Connection) -> dict[str, str]:

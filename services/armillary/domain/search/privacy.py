@@ -9,6 +9,7 @@ from pydantic import JsonValue
 from armillary.domain.vault.decoding import fold
 from armillary.domain.vault.frontmatter import split_frontmatter
 from armillary.domain.vault.logseq import split_properties
+from armillary.domain.vault.places import as_in_vault
 
 _NEGATIVE = ("false", "no", "off", "0", "")
 _NEAR_FRONTMATTER = re.compile(r"\s*+(---|\+\+\+)(?P<block>.*?)(?:^\1|\Z)", re.DOTALL | re.MULTILINE)
@@ -18,7 +19,8 @@ _KEY = re.compile(r"""^[\s{]*+["']?private["']?[ \t]*[:=]""", re.IGNORECASE | re
 def in_private_folder(path: str, folders: Iterable[str]) -> bool:
     """Folders are paths from the vault's root, compared without regard to case."""
     prefixes = (posixpath.normpath("/" + fold(folder).replace("\\", "/").lstrip("/")).rstrip("/") for folder in folders)
-    return any(f"/{fold(path)}".startswith(f"{prefix}/") for prefix in prefixes)
+    spellings = {f"/{fold(path)}", f"/{fold(as_in_vault(path))}"}
+    return any(spelling.startswith(f"{prefix}/") for prefix in prefixes for spelling in spellings)
 
 
 def is_private(path: str, text: str, folders: Iterable[str]) -> bool:

@@ -5,8 +5,8 @@ from typing import BinaryIO
 
 from sqlalchemy.orm import Session
 
-from armillary.domain.vault.decoding import open_file
 from armillary.domain.vault.lookup import find_attachment
+from armillary.domain.vault.roots import roots_of
 from armillary.infra.errors import NotFoundError
 
 
@@ -16,6 +16,6 @@ def open_attachment(db: Session, vault: Path, path: str) -> BinaryIO:
     if row is None:
         raise NotFoundError(f"No attachment has the path {path!r}.")
     try:
-        return open_file(vault, row.disk_path)
+        return roots_of(vault).open(row.disk_path)
     except OSError as error:
         raise NotFoundError(f"{row.path} cannot be opened: {error.strerror}.") from None

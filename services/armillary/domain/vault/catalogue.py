@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.parsing import Facts, skill_folder, stem_of
+from armillary.domain.vault.places import in_memory
 from armillary.domain.vault.resolver import Resolver, is_note
 
 _Key = TypeVar("_Key", bound=Hashable)
@@ -107,9 +108,11 @@ class Catalogue:
 
     def _settle_id(self, name: str, renamed: set[str]) -> None:
         claimants = self._claims.get(name, set())
-        owner: str | None = min(claimants, default=None)
-        if len(claimants) > 1:
-            notes = [path for path in claimants if not skill_folder(path)]
+        # A note keeps its id when a topic of the same name appears.
+        eligible = [path for path in claimants if not in_memory(path)] or list(claimants)
+        owner: str | None = min(eligible, default=None)
+        if len(eligible) > 1:
+            notes = [path for path in eligible if not skill_folder(path)]
             asked = Resolver("", self.flavour, lambda key: [p for p in notes if key in self.notes[p].keys])
             owner = asked.anywhere(name + ".md") or owner
         for path in claimants:

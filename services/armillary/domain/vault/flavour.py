@@ -33,6 +33,8 @@ class Flavour:
     """Folded paths that Logseq skips altogether."""
     dotted_namespaces: bool = False
     journal_title: str = DEFAULT_JOURNAL_TITLE
+    memory_at: str = ""
+    """Where the memory folder lies in the vault, if it does. An editor links to its files by that path."""
 
     def excludes(self, path: str) -> bool:
         return bool(self.excluded) and any(_matches(pattern, path) for pattern in self.excluded)

@@ -11,6 +11,7 @@ from armillary.domain.vault.edges import Edges, Pair, Weight
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.grouping import TEMPLATE, Grouping, folder_of
 from armillary.domain.vault.parsing import Facts, skill_folder
+from armillary.domain.vault.places import in_memory
 from armillary.domain.vault.resolver import is_note, path_key
 from armillary.domain.vault.tags import normal_tag
 
@@ -111,7 +112,7 @@ class VaultGraph:
         counted = False
         for path, entry in edits.items():
             step = isinstance(entry, Facts) - (path in self.catalogue.notes)
-            if step and not skill_folder(path) and not self.catalogue.flavour.excludes(path):
+            if step and not (skill_folder(path) or in_memory(path) or self.catalogue.flavour.excludes(path)):
                 self.grouping.count(path, step)
                 counted = True
         return counted and self.grouping.settle()

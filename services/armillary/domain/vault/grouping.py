@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from armillary.domain.vault.catalogue import discard
 from armillary.domain.vault.decoding import fold
 from armillary.domain.vault.parsing import SKILLS_FOLDER, Facts, skill_folder
+from armillary.domain.vault.places import MEMORY, in_memory, is_document
 
 ROOT = "root"
 TEMPLATE = "template"
@@ -32,6 +33,8 @@ class Grouping:
     def type_of(self, path: str, facts: Facts) -> str:
         if skill_folder(path):
             return "routine"
+        if in_memory(path):
+            return "document" if is_document(path) else "memory"
         mapped = self._folder_types.get(fold(folder_of(path) or ""))
         # A template's properties describe the notes made from it, not the template.
         if facts.type and mapped != TEMPLATE:
@@ -39,6 +42,8 @@ class Grouping:
         return mapped or ROOT
 
     def group_of(self, path: str, type_: str) -> str:
+        if in_memory(path):
+            return MEMORY
         if type_ != ROOT or "/" not in path:
             return type_
         folders = path.split("/")[:-1]

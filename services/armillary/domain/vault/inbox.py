@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 from armillary.domain.vault.captures import count_lines, split_captures
 from armillary.domain.vault.lookup import find_note, resolve_targets
 from armillary.domain.vault.markdown import Target
+from armillary.domain.vault.places import in_memory
 from armillary.domain.vault.reading import GONE, open_library, read_document
 from armillary.domain.vault.render.notes import render_passages
 from armillary.domain.vault.schemas import Capture, Inbox
@@ -20,7 +21,7 @@ def read_inbox(db: Session, vault: Path) -> Inbox:
     """Of several notes with that name, in any case, it is the one that a link from the root would find."""
     library = open_library(db, vault)
     file = resolve_targets(db, "", [_NAME], library.flavour).get(_NAME)
-    row = find_note(db, file.path) if file else None
+    row = find_note(db, file.path) if file and not in_memory(file.path) else None
     path, captures = None, []
     if row:
         try:

@@ -12,7 +12,7 @@ Name = Text(collation="C")
 
 
 class NoteRow(Base):
-    """A note or a skill. Its text is not here: read it with `decoding.read_bytes(vault, disk_path)`."""
+    """A note or a skill. Its text is not here: read it with `Roots.read(disk_path)`."""
 
     __tablename__ = "notes"
     __table_args__ = (UniqueConstraint("id", deferrable=True, initially="DEFERRED"),)

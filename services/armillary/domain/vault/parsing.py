@@ -19,6 +19,7 @@ from armillary.domain.vault.extraction import (
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.frontmatter import Document, salvage_identity, split_frontmatter, texts
 from armillary.domain.vault.markdown import MAX_PATH_BYTES, Target, wiki_destination
+from armillary.domain.vault.places import in_memory
 from armillary.domain.vault.resolver import NameKind, file_keys, name_key, path_key
 from armillary.domain.vault.tags import MAX_TAG_LENGTH, normal_tag, property_tags
 
@@ -88,6 +89,8 @@ def attachment_keys(path: str, flavour: Flavour) -> tuple[str, ...]:
 
 
 def parse_note(path: str, content: Decoded, flavour: Flavour) -> ParsedNote:
+    if in_memory(path):
+        flavour = Flavour()
     document = split_note(content.text, flavour)
     properties = {key.lower(): value for key, value in document.properties.items()}
     if document.warning and not properties:
@@ -100,7 +103,8 @@ def parse_note(path: str, content: Decoded, flavour: Flavour) -> ParsedNote:
     metadata = properties.get("metadata")
     nested_type = _type(metadata.get("type")) if isinstance(metadata, dict) else None
     conflict = _CONFLICT.search(path.rpartition("/")[2]) is not None
-    dirs = texts(properties.get("dir"))
+    # Only the vault's notes say which project a folder or a repo is.
+    dirs, repos = ([] if in_memory(path) else texts(properties.get(key)) for key in ("dir", "repo"))
     warnings = (
         content.warning,
         document.warning,
@@ -124,7 +128,7 @@ def parse_note(path: str, content: Decoded, flavour: Flavour) -> ParsedNote:
         dir=dirs[0][:MAX_DESCRIPTION] if dirs else None,
     )
     excerpts = [seen.excerpts for seen in found.links.values()]
-    return ParsedNote(facts, document.properties, excerpts, aliases, dirs, texts(properties.get("repo")))
+    return ParsedNote(facts, document.properties, excerpts, aliases, dirs, repos)
 
 
 def _extract(path: str, document: Document, flavour: Flavour) -> Extraction:

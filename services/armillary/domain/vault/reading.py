@@ -7,7 +7,7 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from armillary.domain.vault.decoding import decode, read_bytes, unreadable
+from armillary.domain.vault.decoding import decode, unreadable
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.frontmatter import Document
 from armillary.domain.vault.lookup import (
@@ -21,6 +21,7 @@ from armillary.domain.vault.models import LinkRow, NoteRow
 from armillary.domain.vault.parsing import split_note
 from armillary.domain.vault.render.library import Found, Library, Page
 from armillary.domain.vault.render.notes import render_note, render_properties, render_source
+from armillary.domain.vault.roots import roots_of
 from armillary.domain.vault.schemas import Note, Property
 from armillary.infra.errors import NotFoundError
 
@@ -68,7 +69,7 @@ def read_note(db: Session, vault: Path, id_or_path: str) -> Note:
 
 def read_document(vault: Path, row: NoteRow, flavour: Flavour) -> Document:
     """Raises OSError."""
-    return split_note(decode(read_bytes(vault, row.disk_path)).text, flavour)
+    return split_note(decode(roots_of(vault).read(row.disk_path)).text, flavour)
 
 
 def open_library(db: Session, vault: Path) -> Library:

@@ -12,6 +12,7 @@ from typing import Literal
 from armillary.domain.vault.decoding import fold
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.markdown import Target
+from armillary.domain.vault.places import MEMORY, in_memory
 
 Lookup = Callable[[str], Collection[str]]
 """Gives the paths filed under a key."""
@@ -53,10 +54,20 @@ class Resolver:
     """Resolves the links of the note at `source`."""
 
     def __init__(self, source: str, flavour: Flavour, lookup: Lookup) -> None:
-        self._folder, self._flavour, self._lookup = _folder(source), flavour, lookup
+        self._source, self._folder, self._flavour, self._lookup = source, _folder(source), flavour, lookup
+        if flavour.memory_at and in_memory(source):
+            self._folder = flavour.memory_at + self._folder[len(MEMORY) :]
 
     def resolve(self, target: Target) -> str | None:
         """The path of a note or an attachment, or None."""
+        found = self._find(target)
+        if not found or not in_memory(found) or (target.form == "markdown" and in_memory(self._source)):
+            return found
+        # Agents name the topics, and a new topic must not take over the links to a person's note.
+        vault = Resolver(self._source, self._flavour, lambda key: [p for p in self._lookup(key) if not in_memory(p)])
+        return vault._find(target) or found
+
+    def _find(self, target: Target) -> str | None:
         text, form, defined = target
         if form == "block":
             return self._named("block", text)
@@ -80,7 +91,9 @@ class Resolver:
         )
 
     def _at(self, path: str, any_file: bool = False) -> str | None:
-        path = posixpath.normpath(path)
+        path, nested = posixpath.normpath(path), self._flavour.memory_at
+        if nested and fold(path[: len(nested) + 1]) == fold(f"{nested}/"):
+            path = MEMORY + path[len(nested) :]
         return self._choose(path, self._lookup(path_key(path)), any_file)
 
     def anywhere(self, text: str) -> str | None:

@@ -10,7 +10,9 @@ from armillary.domain.vault.decoding import shown_path
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.markdown import MAX_PATH_BYTES
 from armillary.domain.vault.parsing import SKILLS_FOLDER, skill_folder
+from armillary.domain.vault.places import MEMORY_ROOT, on_memory_disk
 from armillary.domain.vault.resolver import is_note
+from armillary.domain.vault.roots import Roots
 
 
 @dataclass(slots=True)
@@ -20,6 +22,20 @@ class Listing:
     files: dict[str, str] = field(default_factory=dict)
     """A note's stamp, which any edit changes. Empty for an attachment."""
     problems: dict[str, str] = field(default_factory=dict)
+    memory_at: str = ""
+    """Where the scan met the memory folder inside the vault, and passed it by."""
+
+
+Identity = tuple[int, int]
+
+
+def identity_of(folder: Path) -> Identity | None:
+    """The same through any link or mount, unlike its path. None if it is missing."""
+    try:
+        status = folder.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def stamp_of(status: os.stat_result) -> str:
@@ -36,6 +52,8 @@ class Scanner:
     root: Path
     flavour: Flavour
     exclude_dirs: Collection[str]
+    other_root: Identity | None = None
+    """A folder that has a scan of its own."""
 
     def scan(self, into: Listing, path: str = "", on_folder: Callable[[str], object] = lambda _: None) -> None:
         """Lists the file or the whole folder at `path`. `on_folder` hears of each folder before it is read."""
@@ -60,6 +78,8 @@ class Scanner:
         while folder:
             if not self._admits(folder, True) or os.path.islink(f"{self.root}/{folder}"):  # noqa: PTH114 - never raises
                 return False
+            if self.other_root and identity_of(self.root / folder) == self.other_root:
+                return False
             folder = folder.rpartition("/")[0]
         return True
 
@@ -75,13 +95,14 @@ class Scanner:
 
     def _examine(self, path: str, entry: os.DirEntry[str] | None, into: Listing) -> bool:
         """Records a file, or says that this is a folder to enter."""
-        note = is_note(path)
+        note, identity = is_note(path), None
         try:
             if entry and not note and entry.is_file(follow_symlinks=False):
                 mode, stamp = stat.S_IFREG, ""
             else:
                 status = entry.stat(follow_symlinks=False) if entry else os.lstat(f"{self.root}/{path}")
                 mode, stamp = status.st_mode, stamp_of(status) if note else ""
+                identity = status.st_dev, status.st_ino
         except (FileNotFoundError, NotADirectoryError):
             return False
         except OSError as error:
@@ -93,7 +114,9 @@ class Scanner:
         if len(shown_path(path).encode()) > MAX_PATH_BYTES:
             into.problems[path] = f"it is skipped, because its path is longer than {MAX_PATH_BYTES} bytes"
         elif stat.S_ISDIR(mode):
-            return True
+            if identity != self.other_root:
+                return True
+            into.memory_at = shown_path(path)
         elif stat.S_ISREG(mode):
             into.files[path] = stamp
         elif stat.S_ISLNK(mode):
@@ -105,3 +128,28 @@ class Scanner:
 
     def _leaves_vault(self, path: str) -> bool:
         return not Path(os.path.realpath(self.root / path)).is_relative_to(os.path.realpath(self.root))
+
+
+@dataclass(frozen=True, slots=True)
+class RootsScanner:
+    """Scans the vault and the memory folder as one tree, in which the latter is the folder `MEMORY_ROOT`."""
+
+    roots: Roots
+    flavour: Flavour
+    exclude_dirs: Collection[str]
+
+    def scan(self, into: Listing, path: str = "", on_folder: Callable[[str], object] = lambda _: None) -> None:
+        """As `Scanner.scan`. The path `""` is both roots."""
+        if not on_memory_disk(path):
+            vault = Scanner(self.roots.vault, self.flavour, self.exclude_dirs, identity_of(self.roots.memory))
+            vault.scan(into, path, on_folder)
+        if not path or on_memory_disk(path):
+            self._scan_memory(into, path[len(MEMORY_ROOT) + 1 :], on_folder)
+
+    def _scan_memory(self, into: Listing, path: str, on_folder: Callable[[str], object]) -> None:
+        found = Listing()
+        # The vault's exclusions are about the vault. They must not hide `documents` or `archive` here.
+        memory = Scanner(self.roots.memory, Flavour(), (), identity_of(self.roots.vault))
+        memory.scan(found, path, lambda folder: on_folder(f"{MEMORY_ROOT}/{folder}".rstrip("/")))
+        into.files.update((f"{MEMORY_ROOT}/{name}", stamp) for name, stamp in found.files.items() if name[0] != ".")
+        into.problems.update((f"{MEMORY_ROOT}/{name}", problem) for name, problem in found.problems.items())
