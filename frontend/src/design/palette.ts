@@ -25,6 +25,7 @@ const USUAL_HUE = new Map([
   ["idea", 3],
   ["routine", 4],
   ["application", 5],
+  ["@memory", 8],
 ]);
 
 const STARLIGHT: Hue = { dark: "#e8e2d2", light: "#2c3347" };

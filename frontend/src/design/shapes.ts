@@ -25,6 +25,8 @@ const SHAPES = new Map<string, Shape>([
   ["routine", { name: "triangle", path: "M0-1.2L1.15.85H-1.15Z", hollow: false }],
   ["application", { name: "hexagon", path: "M0-1.12L.97-.56V.56L0 1.12L-.97.56V-.56Z", hollow: false }],
   ["lesson", { name: "diamond", path: "M0-1.25L1.1 0L0 1.25L-1.1 0Z", hollow: false }],
+  ["memory", { name: "bookmark", path: "M-.78-1.1H.78V1.15L0 .5L-.78 1.15Z", hollow: false }],
+  ["document", { name: "sheet", path: "M-.75-1H.25L.75-.5V1H-.75Z", hollow: true }],
   ["command", { name: "chevron", path: "M-.95-1.1L1.2 0L-.95 1.1L-.4 0Z", hollow: false }],
   ["repo", { name: "cell", path: "M0-1.12L.97-.56V.56L0 1.12L-.97.56V-.56Z", hollow: true }],
   ["folder", { name: "folder", path: "M-1-.8H-.2L.1-.45H1V.8H-1Z", hollow: true }],

@@ -1,5 +1,6 @@
 import {
   Bell,
+  BookMarked,
   ChartColumn,
   ChartNoAxesGantt,
   Gauge,
@@ -39,6 +40,7 @@ export const PANELS: readonly Panel[] = [
   panel("agents", "Agents", Radar, () => import("./agents/AgentsPanel")),
   panel("sessions", "Sessions", ScrollText, () => import("./sessions/SessionsPanel")),
   panel("flows", "Flows", ChartNoAxesGantt, () => import("./flows/FlowsPanel")),
+  panel("memory", "Memory", BookMarked, () => import("./memory/MemoryPanel")),
   panel("projects", "Projects", SquareKanban, () => import("./projects/ProjectsPanel")),
   panel("inbox", "Inbox", Inbox, () => import("./inbox/InboxPanel")),
   panel("stats", "Stats", ChartColumn, () => import("./stats/StatsPanel")),

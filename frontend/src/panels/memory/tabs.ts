@@ -1,0 +1,15 @@
+import { type ComponentType, lazy } from "react";
+
+export interface Tab {
+  /** Its address is `#/memory/<id>`. Whatever follows that is the view's own to read. */
+  id: string;
+  label: string;
+  View: ComponentType;
+  /** A hook that gives how many things wait there for a decision. */
+  useWaiting?: () => number | undefined;
+}
+
+/** In order; the first is the panel's own address. A view lies inside the page, under the header and the tabs. */
+export const TABS: readonly Tab[] = [
+  { id: "facts", label: "Facts", View: lazy(() => import("./facts/FactsView")) },
+];
