@@ -341,6 +341,63 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/graph/communities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Communities
+         * @description Groups of nodes that link mostly to each other. The same graph always gives the same ones.
+         */
+        get: operations["communities"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/graph/dates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Dates */
+        get: operations["dates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/graph/sections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Sections
+         * @description What each `MEMORY.md` lists under each of its headings.
+         */
+        get: operations["sections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/reindex": {
         parameters: {
             query?: never;
@@ -857,6 +914,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/use": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Use
+         * @description A session uses a note when it reads or writes the note's file, or a file of the project that it describes.
+         */
+        get: operations["use"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1187,6 +1264,34 @@ export interface components {
             /** Html */
             html: string;
         };
+        /** Communities */
+        Communities: {
+            /**
+             * Revision
+             * @description Of the graph.
+             */
+            revision: number;
+            /**
+             * Communities
+             * @description The largest first. A node with no link is in none.
+             */
+            communities: components["schemas"]["Community"][];
+        };
+        /** Community */
+        Community: {
+            /**
+             * Id
+             * @description The id of the member that is best linked within it.
+             */
+            id: string;
+            /**
+             * Name
+             * @description That member's title.
+             */
+            name: string;
+            /** Nodes */
+            nodes: string[];
+        };
         /** ContextPart */
         ContextPart: {
             /**
@@ -1350,6 +1455,16 @@ export interface components {
             lastStatus: string | null;
             /** Lastat */
             lastAt: number | null;
+        };
+        /** Dates */
+        Dates: {
+            /**
+             * Dates
+             * @description By node id. The same date that search filters by.
+             */
+            dates: {
+                [key: string]: string;
+            };
         };
         /** DayCounts */
         DayCounts: {
@@ -2302,6 +2417,23 @@ export interface components {
             /** Title */
             title: string;
         };
+        /** NoteUse */
+        NoteUse: {
+            /** Id */
+            id: string;
+            /** Path */
+            path: string;
+            /**
+             * Count
+             * @description How many sessions have used it.
+             */
+            count: number;
+            /**
+             * Lastat
+             * @description When one last did, in epoch milliseconds.
+             */
+            lastAt: number;
+        };
         /** PlanItem */
         PlanItem: {
             /** Text */
@@ -2491,6 +2623,26 @@ export interface components {
              * @description A sentence that says why the search was lexical. Null if it was hybrid.
              */
             reason: string | null;
+        };
+        /** Section */
+        Section: {
+            /** Name */
+            name: string;
+            /**
+             * Path
+             * @description Of the `MEMORY.md` that has this heading.
+             */
+            path: string;
+            /**
+             * Nodes
+             * @description What it links to, unless an earlier section does.
+             */
+            nodes: string[];
+        };
+        /** Sections */
+        Sections: {
+            /** Sections */
+            sections: components["schemas"]["Section"][];
         };
         /**
          * Segment
@@ -3069,6 +3221,14 @@ export interface components {
              * @default 0
              */
             output: number;
+        };
+        /** Use */
+        Use: {
+            /**
+             * Notes
+             * @description In order of path. A note that was never used is left out.
+             */
+            notes: components["schemas"]["NoteUse"][];
         };
         /** UsedElsewhere */
         UsedElsewhere: {
@@ -3827,6 +3987,93 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Graph"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    communities: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Communities"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    dates: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dates"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    sections: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sections"];
                 };
             };
             /** @description What happened, and what to do. */
@@ -4766,6 +5013,35 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    use: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Use"];
+                };
             };
             /** @description What happened, and what to do. */
             default: {

@@ -1,4 +1,5 @@
 import { patchBoard } from "../api/agents";
+import { refreshDates, refreshFacets } from "../api/facets";
 import { refreshFlows } from "../api/flows";
 import { patchGraph } from "../api/graph";
 import { patchHosts } from "../api/hosts";
@@ -10,6 +11,7 @@ import { refreshStats } from "../api/stats";
 import { patchIndexStatus } from "../api/status";
 import { refreshSessionFiles, refreshSessions } from "../api/traces";
 import type { BoardChange, FilesChange, IndexStatus, VaultChange } from "../api/types";
+import { refreshUse } from "../api/use";
 import { refreshWorkplaces } from "../api/workplaces";
 import { editedFiles } from "./edits";
 
@@ -27,17 +29,21 @@ export const HANDLERS = {
   files(change: FilesChange) {
     refreshWorkplaces();
     refreshSessionFiles(change);
+    refreshUse();
   },
   hosts: patchHosts,
   icons: patchIcons,
   index(status: IndexStatus) {
     patchIndexStatus(status);
     refreshSearch(status);
+    refreshDates();
   },
   needs: patchNeeds,
   vault(change: VaultChange) {
     patchGraph(change);
     editedFiles.set(change.files);
+    refreshFacets();
+    refreshUse();
     refreshNotes();
   },
 };

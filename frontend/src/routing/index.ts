@@ -21,7 +21,7 @@ export function useRoute(): Route {
 /** Goes to an address made by `href`. The route changes at once, so it can drive a controlled input. */
 export function navigate(to: string, { replace = false } = {}): void {
   if (to === location.hash) return;
-  if (replace) history.replaceState(null, "", to);
+  if (replace) history.replaceState(history.state, "", to);
   else history.pushState(null, "", to);
   readLocation();
 }

@@ -26,6 +26,7 @@ from armillary.gateway.routes import (
     status,
     traces,
     upkeep,
+    use,
     whisper,
 )
 
@@ -55,5 +56,6 @@ ROUTERS = [
     status.router,
     traces.router,
     upkeep.router,
+    use.router,
     whisper.router,
 ]

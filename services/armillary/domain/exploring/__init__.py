@@ -1,0 +1,1 @@
+"""Ways to sort the graph's nodes: by community, date and section."""

@@ -1,0 +1,1 @@
+"""Which notes the agents use."""
