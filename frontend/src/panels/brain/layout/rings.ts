@@ -29,7 +29,7 @@ export const SPACING = 15;
 /** How full a lane may be. The slack lets bodies gather toward their projects. */
 const FILL = 0.56;
 const INNER_GROUPS = ["project"];
-const OUTER_GROUPS = ["template", "routine", "agents", "application", "unresolved"];
+const OUTER_GROUPS = ["template", "routine", "@memory", "agents", "application", "unresolved"];
 
 /** Given the `former` layout, an edit moves only the bodies beside it. */
 export function layOutRings(scene: Scene, former?: Rings): Rings {

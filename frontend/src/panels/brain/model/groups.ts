@@ -9,6 +9,7 @@ const NAMES = new Map([
   ["agent", "Agents"],
   ["command", "Commands"],
   ["repo", "Repos"],
+  ["@memory", "Memory"],
   ["root", "Top level"],
   ["unresolved", "Unwritten"],
 ]);
