@@ -1,0 +1,1 @@
+"""Agent runs: the hosts that carry them out, and what they send back."""
