@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import math
 import re
 from functools import lru_cache
@@ -19,6 +20,10 @@ MAX_PAYLOAD = 256_000
 TRIMMED = "[trimmed]"
 _MARGIN = 8_000
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_JSON_START = re.compile(r'\s{0,100}[{\["]')
+_SCRIPT_KEYS = ("input", "code")
+# The closing quote is optional so that an open string is read once, not again from each quote in it.
+_LITERAL = re.compile(r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"?')
 
 
 class _OverBudgetError(Exception):
@@ -40,6 +45,22 @@ def scrub_text(text: str, limit: int = MAX_STRING) -> str:
     return storable(f"{start}\n{TRIMMED}\n{end}")
 
 
+def _mask_literal(found: re.Match[str]) -> str:
+    if "\\" not in found[0]:
+        return found[0]
+    try:
+        text = json.loads(found[0], strict=False)
+    except ValueError:
+        return found[0]
+    masked = mask(_mask_nested(text))
+    return found[0] if masked == text else json.dumps(masked, ensure_ascii=False)
+
+
+def _mask_nested(text: str, *, is_script: bool = False) -> str:
+    """A call or a result may be JSON or a script, as text. Readers undo its escapes, which hide secrets."""
+    return _LITERAL.sub(_mask_literal, text) if "\\" in text and (is_script or _JSON_START.match(text)) else text
+
+
 @lru_cache(maxsize=1024)
 def _read_key(key: str) -> tuple[str, bool]:
     """The key as it is kept, and whether it names a secret. The same few come in every payload."""
@@ -51,12 +72,12 @@ class _Pass:
         self.string_limit, self.item_limit, self.depth_limit = string_limit, item_limit, depth_limit
         self.left = MAX_PAYLOAD
 
-    def value(self, value: Any, depth: int) -> Any:
+    def value(self, value: Any, depth: int, key: str = "") -> Any:
         self.left -= 4
         if self.left < 0:
             raise _OverBudgetError
         if isinstance(value, str):
-            text = scrub_text(value, self.string_limit)
+            text = scrub_text(_mask_nested(value, is_script=key in _SCRIPT_KEYS), self.string_limit)
             self.left -= len(text)
             return text
         if isinstance(value, (dict, list)) and depth >= self.depth_limit:
@@ -81,7 +102,7 @@ class _Pass:
             name, is_secret = _read_key(key[:MAX_KEY])
             self.left -= len(name)
             is_masked = is_secret and isinstance(value, str) and len(value) >= 4
-            kept[name] = MASK if is_masked else self.value(value, depth + 1)
+            kept[name] = MASK if is_masked else self.value(value, depth + 1, key)
         return kept
 
 

@@ -142,3 +142,14 @@ def test_the_quick_search_of_raw_json_finds_what_masking_would(template):
 def test_a_cookie_header_and_a_random_value_in_any_key_variable_are_masked():
     assert mask(f"curl -H 'Cookie: sid={RANDOM}; a=b' localhost") == f"curl -H 'Cookie: {MASK}' localhost"
     assert mask(f"MAPS_KEY={RANDOM}\nAPP_KEY=base64:{RANDOM}=") == f"MAPS_KEY={MASK}\nAPP_KEY={MASK}"
+
+
+@pytest.mark.parametrize("text", ['password =\t"swordfish"', 'mysql -u root -p"swordfish"', 'curl -u "me:swordfish" x'])
+def test_a_secret_inside_json_that_is_held_as_text_is_masked(text):
+    held = json.dumps({"output": text, "exit_code": 0})
+    script = f"await run({json.dumps(text)})"
+    payload = {"tool_response": [{"text": held}, json.dumps([held])], "tool_input": {"input": script}}
+    scrubbed = scrub(payload)
+    assert "swordfish" not in json.dumps(scrubbed)
+    assert json.loads(scrubbed["tool_response"][0]["text"]) == {"output": mask(text), "exit_code": 0}
+    assert scrub(scrubbed) == scrubbed
