@@ -199,3 +199,19 @@ def test_a_failing_duty_is_reported_and_a_long_one_lets_events_pass(host, monkey
 def test_the_back_off_grows_and_never_passes_thirty_seconds():
     assert background.backoff(0) < 1 < 20 < background.backoff(9)
     assert max(map(background.backoff, range(10_000))) <= 30
+
+
+@pytest.mark.parametrize("same_server", [True, False])
+def test_what_one_server_took_is_not_sent_to_another(host, network, same_server):
+    calls(host, "a")
+    host.run("sync")
+    host.stop()
+    State(host.state).remember("epoch", {"value": "of the first server"})
+    if not same_server:
+        config = State(host.state).config()
+        config.token = "of the first server"
+        State(host.state).save(config)
+    host.url = network.url
+    host.join()
+    host.run("sync")
+    assert any(b"PreToolUse" in body for body in network.seen) == same_server

@@ -81,6 +81,11 @@ def requeue(state: State) -> None:
         batch.path.replace(state.outbox / batch.path.name)
 
 
+def forget_sent(state: State) -> None:
+    for batch in batches(state.sent):
+        batch.path.unlink()
+
+
 def trim(folder: Path, limit: int = MAX_FOLDER_BYTES) -> int:
     """Deletes the oldest batches until the rest fit, and returns how many events they held."""
     lost = 0

@@ -20,6 +20,7 @@ from armillary_companion.errors import CompanionError, RevokedError
 from armillary_companion.link import Link, base_url
 from armillary_companion.scanning.duty import scan
 from armillary_companion.sending.background import sender_stopped, sync, wake
+from armillary_companion.sending.outbox import forget_sent
 from armillary_companion.sending.report import report_of
 from armillary_companion.sending.sender import Sender, backlog
 from armillary_companion.setup.commands import WINDOWS, base_interpreter, hook_entries
@@ -77,7 +78,7 @@ def print_hooks(state: State, tools: list[str]) -> None:
         print(json.dumps({"hooks": hooks}, indent=2), flush=True)
 
 
-def _redeem(url: str, code: str, old: Config | None) -> Config:
+def _redeem(state: State, url: str, code: str, old: Config | None) -> Config:
     if old and (old.url, old.code_digest) == (url, _digest(code)):
         return old
     machine = socket.gethostname()
@@ -85,6 +86,9 @@ def _redeem(url: str, code: str, old: Config | None) -> Config:
     previous = _digest(old.token) if old and old.machine == machine else None
     joined = Link(url).call("join", {"code": code, "previous": previous}, "token")
     config = old or Config(url, "")
+    if config.url != url and not joined.get("known"):
+        # They were kept for the server that took them, and this one's epoch would pass for a restore.
+        forget_sent(state)
     # The right to allow commands was given to one server, and does not pass to another.
     config.approvals &= config.url == url
     config.url, config.token, config.name = url, joined["token"], joined["name"]
@@ -128,7 +132,7 @@ def join(
     with sender_stopped(state):
         # What can fail here does so before the code is spent.
         _install_program(state)
-        config = _redeem(url, code, old) if url and code else state.config()
+        config = _redeem(state, url, code, old) if url and code else state.config()
         config.hooks.update({agent.tool: str(agent.folder()) for agent in agents})
         config.hermes = str(hermes or config.hermes)
         state.save(config)

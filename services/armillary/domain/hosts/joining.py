@@ -70,9 +70,10 @@ def join(db: Session, request: JoinRequest) -> Joined:
     if host_id is None:
         raise NotSignedInError("This join code is wrong, used or expired. Make a new one on the Hosts page.")
     host = _joining_host(db, find_host(db, host_id), request.previous)
+    known = request.previous is not None and request.previous == host.last_token_digest
     db.execute(delete(Token).where(Token.host_id == host.id))
     token = create_token(db, host.name, Scope.HOST, host_id=host.id)
     host.joined_at = host.last_contact = now_ms()
     host.last_token_digest = digest(token)
     announce(db, TOPIC)
-    return Joined(token=token, name=host.name)
+    return Joined(token=token, name=host.name, known=known)

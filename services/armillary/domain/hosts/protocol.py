@@ -44,6 +44,8 @@ class JoinRequest(ApiModel):
 class Joined(ApiModel):
     token: str
     name: str
+    known: bool = False
+    """Whether `previous` was this server's. If so, it has had this machine's events before."""
 
 
 class Receipt(ApiModel):
