@@ -1,9 +1,6 @@
 """Reads a host's scan, and puts it in place of that host's last one."""
 
-import gzip
 import hashlib
-import io
-import zlib
 from typing import Any
 
 from pydantic import ValidationError
@@ -21,25 +18,14 @@ from armillary.domain.sessions.events import parse_object
 from armillary.domain.vault.decoding import nfc
 from armillary.infra import bus
 from armillary.infra.errors import InvalidInputError, TooLargeError
+from armillary.infra.unpacking import gunzip
 from armillary_companion.scrubbing import scrub_text
 
 
-def _unpacked(body: bytes) -> bytes:
-    if not body.startswith(b"\x1f\x8b"):
-        return body
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(body)) as stream:
-            text = stream.read(protocol.MAX_DECOMPRESSED + 1)
-    except (OSError, EOFError, zlib.error):
-        raise InvalidInputError("The scan is not whole, valid gzip.") from None
-    if len(text) > protocol.MAX_DECOMPRESSED:
-        raise TooLargeError(f"The scan unpacks to more than {protocol.MAX_DECOMPRESSED >> 20} MiB. Send less text.")
-    return text
-
-
 def read_scan(body: bytes) -> Scan:
+    text = gunzip(body, protocol.MAX_DECOMPRESSED, "scan") if body.startswith(b"\x1f\x8b") else body
     try:
-        scan = Scan.model_validate(parse_object(_unpacked(body)))
+        scan = Scan.model_validate(parse_object(text))
     except ValidationError as error:
         first = error.errors()[0]
         raise InvalidInputError(f"{'.'.join(map(str, first['loc']))} is not valid: {first['msg']}.") from None

@@ -1,8 +1,5 @@
 """Reads a companion's batch: gzip, of one member or several, with one JSON event on each line."""
 
-import gzip
-import io
-import zlib
 from dataclasses import dataclass
 
 from pydantic import Field, ValidationError
@@ -12,6 +9,7 @@ from armillary.domain.sessions.events import EARLIEST_SANE, Event, check_source,
 from armillary.domain.sessions.signals import Repo
 from armillary.infra.errors import InvalidInputError, TooLargeError
 from armillary.infra.schema import ApiModel
+from armillary.infra.unpacking import gunzip
 from armillary_companion.scrubbing import scrub, scrub_text
 
 VERSION = 1
@@ -41,14 +39,7 @@ class Batch:
 
 
 def _lines(body: bytes) -> list[bytes]:
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(body)) as stream:
-            text = stream.read(MAX_DECOMPRESSED + 1)
-    except (OSError, EOFError, zlib.error):
-        raise InvalidInputError("The batch is not whole, valid gzip.") from None
-    if len(text) > MAX_DECOMPRESSED:
-        raise TooLargeError(f"The batch unpacks to more than {MAX_DECOMPRESSED >> 20} MiB. Send less at a time.")
-    lines = text.rstrip().split(b"\n", MAX_EVENTS)
+    lines = gunzip(body, MAX_DECOMPRESSED, "batch").rstrip().split(b"\n", MAX_EVENTS)
     if len(lines) > MAX_EVENTS:
         raise TooLargeError(f"The batch has more than {MAX_EVENTS:,} events. Send fewer at a time.")
     return [line for line in lines if line.strip()]

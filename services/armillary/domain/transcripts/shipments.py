@@ -1,8 +1,5 @@
 """Reads what a companion ships: gzip, in which each piece is a line that describes it and then its rows."""
 
-import gzip
-import io
-import zlib
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -12,6 +9,7 @@ from armillary.domain.hosts.protocol import Count, HostPath, Label, Receipt
 from armillary.domain.sessions.events import parse_object
 from armillary.infra.errors import InvalidInputError, TooLargeError
 from armillary.infra.schema import ApiModel
+from armillary.infra.unpacking import gunzip
 from armillary_companion.scrubbing import scrub_text, storable
 from armillary_companion.transcripts.cleaning import clean
 
@@ -63,14 +61,9 @@ class Piece:
 
 
 def _lines(body: bytes) -> list[bytes]:
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(body)) as stream:
-            text = stream.read(MAX_DECOMPRESSED + 1)
-    except (OSError, EOFError, zlib.error):
-        raise InvalidInputError("The shipment is not whole, valid gzip.") from None
-    lines = text.rstrip(b"\n").split(b"\n", MAX_LINES)
-    if len(text) > MAX_DECOMPRESSED or len(lines) > MAX_LINES:
-        raise TooLargeError(f"A shipment may hold {MAX_DECOMPRESSED >> 20} MiB in {MAX_LINES:,} lines. Send less.")
+    lines = gunzip(body, MAX_DECOMPRESSED, "shipment").rstrip(b"\n").split(b"\n", MAX_LINES)
+    if len(lines) > MAX_LINES:
+        raise TooLargeError(f"A shipment may hold {MAX_LINES:,} lines. Send fewer.")
     return lines
 
 
