@@ -2,8 +2,8 @@ import { memo, type ReactNode } from "react";
 import { useSessionState } from "../../api/agents";
 import type { useFlows } from "../../api/flows";
 import type { FlowRow } from "../../api/types";
-import { Button } from "../../components/Button";
 import { Loaded } from "../../components/Loaded";
+import { NextPage } from "../../components/NextPage";
 import { href } from "../../routing";
 import { Counts, State } from "./SessionFacts";
 import { dayAndTime, took } from "./wording";
@@ -39,15 +39,7 @@ export function SessionRows({ query, panel, children }: SessionRowsProps) {
           {query.error.message}
         </p>
       )}
-      {query.hasNextPage && (
-        <Button
-          className="show-more"
-          disabled={query.isFetchingNextPage}
-          onClick={() => query.fetchNextPage()}
-        >
-          Show earlier sessions
-        </Button>
-      )}
+      <NextPage query={query}>Show earlier sessions</NextPage>
     </>
   );
 }

@@ -2,9 +2,9 @@ import "../../reader/reader.css";
 import "./differences.css";
 import { useState } from "react";
 import { type AssetCopy, type Difference, useDifferences } from "../../api/assets";
-import { Button } from "../../components/Button";
 import { count, formatNumber } from "../../components/count";
 import { Dialog } from "../../components/Dialog";
+import { NextPage } from "../../components/NextPage";
 import { ErrorState } from "../../components/States";
 import { groupBy } from "../../groupBy";
 import { AssetView } from "../../reader/AssetView";
@@ -42,11 +42,7 @@ export function Differences() {
           </ul>
         </div>
       ))}
-      {query.hasNextPage && (
-        <Button className="show-more" onClick={() => query.fetchNextPage()}>
-          Show more ({formatNumber(first.total - found.length)} left)
-        </Button>
-      )}
+      <NextPage query={query}>Show more ({formatNumber(first.total - found.length)} left)</NextPage>
       {first.warnings.length > 0 && (
         <details className="scan-warnings">
           <summary>{count(first.warnings.length, "warning")} from the scans</summary>

@@ -1,9 +1,9 @@
 import { useApprovals } from "../../api/needs";
 import type { ApprovalHead } from "../../api/types";
 import { Age } from "../../components/Age";
-import { Button } from "../../components/Button";
 import { Command } from "../../components/Command";
 import { Loaded } from "../../components/Loaded";
+import { NextPage } from "../../components/NextPage";
 import { Empty } from "../../components/States";
 import { Revealed } from "../../needs/Revealed";
 import { href } from "../../routing";
@@ -28,11 +28,7 @@ export function Decisions() {
                 <Row key={approval.id} approval={approval} />
               ))}
             </ol>
-            {query.hasNextPage && (
-              <Button className="show-more" disabled={query.isFetching} onClick={() => query.fetchNextPage()}>
-                Show older
-              </Button>
-            )}
+            <NextPage query={query}>Show older</NextPage>
           </div>
         );
       }}
