@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 import structlog
 
+from armillary.domain.memory.schemas import TOPIC as MEMORY_TOPIC
 from armillary.domain.search.embedder import Embedder, EmbeddingError
 from armillary.domain.vault.resolver import is_note
 from armillary.domain.vault.status import INDEX_TOPIC
@@ -29,6 +30,7 @@ MODEL_RETRY_SECONDS = (15, 900)
 MODEL_IDLE_SECONDS = 30
 REPORT_SECONDS = 1
 PRUNE_SECONDS = 3600
+LOST_NOTICE_SECONDS = 60
 
 
 class SearchFollower:
@@ -65,6 +67,7 @@ class SearchFollower:
         if model := self._settings.embedder:
             embedder = Embedder(model, indexer=True, idle_seconds=MODEL_IDLE_SECONDS)
             threads.append(self._thread(VECTORS_LOCK, lambda own: self._fill_vectors(own, embedder)))
+            threading.Thread(target=self._follow_facts, name="search", daemon=True).start()
         try:
             yield
         finally:
@@ -93,6 +96,10 @@ class SearchFollower:
         thread = threading.Thread(target=persist, name="search", daemon=True)
         thread.start()
         return thread
+
+    def _follow_facts(self) -> None:
+        for _ in bus.listen([MEMORY_TOPIC], self._stop):
+            self._chunked.set()
 
     def _give_way(self) -> None:
         self._graph_at_rest.wait()
@@ -142,4 +149,4 @@ class SearchFollower:
                 if time.monotonic() >= prune_at:
                     embedding.prune(db)
                     prune_at = time.monotonic() + PRUNE_SECONDS
-                self._chunked.wait(PRUNE_SECONDS)
+                self._chunked.wait(LOST_NOTICE_SECONDS)

@@ -90,6 +90,15 @@ class SearchVector(Base):
     vector: Mapped[Any] = mapped_column(HALFVEC())
 
 
+class FactVector(Base):
+    """By the hash of a fact's text, and of the same model."""
+
+    __tablename__ = "fact_vectors"
+
+    hash: Mapped[str] = mapped_column(primary_key=True)
+    vector: Mapped[Any] = mapped_column(HALFVEC())
+
+
 class SearchState(Base):
     """One row."""
 
