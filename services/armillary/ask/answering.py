@@ -15,7 +15,8 @@ from armillary.ask.choice import Choice
 from armillary.ask.providers.base import Connection, Ending, ProviderError
 from armillary.domain.ask import leases
 from armillary.domain.ask.citations import check_citations
-from armillary.domain.ask.context import choose_sources, shareable_history
+from armillary.domain.ask.context import choose_sources
+from armillary.domain.ask.history import shareable_history
 from armillary.domain.ask.leases import Claim
 from armillary.domain.ask.passages import best_passages
 from armillary.domain.ask.prompt import Prompt, build_prompt
@@ -47,7 +48,7 @@ def _committed(
 
 
 def _prepare(db: Session, claim: Claim, provider: str, connection: Connection) -> tuple[Prompt, Grounds]:
-    history = shareable_history(db, claim.history)
+    history = shareable_history(db, claim.history).messages
     scope, sources = choose_sources(db, claim.question, history, connection.context_tokens)
     notes = [source.note for source in sources]
     grounds = Grounds(provider=provider, model=connection.model, passages_only=False, scope=scope, sources=notes)

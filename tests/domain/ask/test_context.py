@@ -3,10 +3,12 @@
 import pytest
 
 from armillary.domain.ask.citations import check_citations, draft_html
-from armillary.domain.ask.context import choose_sources, shareable_history
+from armillary.domain.ask.context import choose_sources
+from armillary.domain.ask.conversations import save_exchange
+from armillary.domain.ask.history import shareable_history
 from armillary.domain.ask.passages import LABEL, NOTHING_FOUND, best_passages
 from armillary.domain.ask.prompt import build_prompt, tokens
-from armillary.domain.ask.schemas import Message
+from armillary.domain.ask.schemas import Answer, Message, NoteRef
 from armillary.infra.db import transaction
 from tests.domain.search.conftest import vault  # noqa: F401
 from tests.support.stack import write_files
@@ -68,7 +70,24 @@ def test_a_note_made_private_is_withheld_at_once_and_so_are_answers_that_cited_i
     assert "black box" not in chosen("port stairs", LARGE)[2] + chosen("port stairs", SMALL)[2]
     kept = exchange("Bread?", "Rye, [[bread]].")
     with transaction() as db:
-        assert shareable_history(db, exchange("Where?", "A black box, [[router]].") + kept) == kept
+        assert shareable_history(db, exchange("Where?", "A black box, [[router]].") + kept).messages == kept
+
+
+def test_an_answer_that_drew_on_a_note_now_private_is_not_sent_again_nor_one_that_was_told_of_it(notes):
+    def answered(text, path, history):
+        sources = [NoteRef(id=path, path=path, title="")]
+        answer = Answer.model_construct(answer=text, sources=sources, provider="mock", model=None)
+        with transaction() as db:
+            save_exchange(db, None, "?", answer, shareable_history(db, history).used)
+        return exchange("?", text)
+
+    before = answered("Six hours.", "bread.md", [])
+    uncited = answered("Under the stairs.", "machine/router.md", before)
+    repeated = answered("As I said, the stairs.", "bread.md", before + uncited)
+    write_files(notes.root, {"machine/router.md": "---\nprivate: true\n---\nA black box under the stairs."})
+    after = answered("Rye.", "bread.md", before + uncited + repeated)
+    with transaction() as db:
+        assert shareable_history(db, before + uncited + repeated + after).messages == before + after
 
 
 def test_citations_are_checked_against_the_index(notes):

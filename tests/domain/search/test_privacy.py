@@ -1,5 +1,6 @@
 import pytest
 
+from armillary.domain.search.masking import MASK
 from armillary.domain.search.privacy import is_private
 from armillary.domain.search.public import public_notes, public_size
 from armillary.infra.db import transaction
@@ -89,3 +90,56 @@ def test_a_folder_is_private_as_soon_as_the_setting_says_so(vault, configure):
     vault.restart()
     vault.write({})
     assert vault.search("salary").hits[0].private
+
+
+def sent(vault, query):
+    """All that could leave for a query: the passages, and every whole note."""
+    with transaction() as db:
+        return repr(vault.passages(query, public_only=True)) + repr(public_notes(db))
+
+
+def test_a_passage_keeps_no_label_or_heading_of_a_link_to_a_private_note(vault):
+    filler = "\n\n".join(f"Paragraph {n} says nothing much at all, at some length." for n in range(60))
+    hub = f"# On [[hr|zebra]]\n## After [[hr#Zebra]]\nThe garage, and [zebra](hr.md).\n\n{filler}\n\nA cellar. ![[hr]]"
+    vault.write({"hr.md": PRIVATE + "salary", "hub.md": hub})
+    (garage,), (cellar,) = (vault.passages(word, public_only=True) for word in ("garage", "cellar"))
+    assert (garage.title, garage.headings) == (f"On {MASK}", (f"After {MASK}",))
+    assert (garage.text.startswith(f"The garage, and {MASK}."), cellar.text.endswith(f"A cellar. {MASK}")) == (
+        True,
+    ) * 2
+    assert "zebra" not in sent(vault, "garage cellar paragraph").lower()
+    assert vault.passages("zebra", public_only=True) == []
+
+
+def test_a_link_is_masked_before_the_indexer_has_seen_it_or_its_target(vault, configure):
+    configure(private_folders="hr")
+    notes = {"old.md": "x", "hr/pay.md": "---\naliases: [Zebra one]\n---\n", "hr/zebra.png": b"png"}
+    vault.write(notes | {"a.md": "A garage. [[old|zebra]] [[zebra two]] [[ghost]]", "b.md": "A garage."})
+    b = "[[pay|zebra]] [[Zebra One]] ![[zebra.png]] [[zebra three]] [[a]] `[[ -f x ]]`"
+    new = dict.fromkeys(("old.md", "zebra two.md", "far/zebra three.md"), PRIVATE)
+    write_files(vault.root, new | {"b.md": b})
+    said = sent(vault, "garage")
+    assert "zebra" not in said.lower()
+    assert [kept in said for kept in ("[[ghost]]", "[[a]] `[[ -f x ]]`")] == [True, True]
+
+
+def test_a_logseq_tag_of_a_private_page_is_masked(vault):
+    pages = {
+        "pages/Affair.md": "private:: true\nalias:: zebra\n",
+        "pages/a.md": "tags:: zebra\n\n- A garage #Affair #ok",
+    }
+    write_files(vault.root, {"logseq/config.edn": "{}"})
+    vault.restart()
+    vault.write(pages)
+    said = sent(vault, "garage")
+    assert ("zebra" in said, "Affair" in said, "#ok" in said) == (False, False, True)
+
+
+def test_a_topic_file_never_leaves_as_a_note_and_a_document_may(vault, configure, tmp_path):
+    configure(memory_dir=tmp_path / "memory")
+    vault.restart()
+    write_files(tmp_path / "memory", dict.fromkeys(("ops.md", "archive/ops.md", "documents/d.md"), "- salary"))
+    vault.write({"a.md": "See [[ops]]."})
+    assert shared(vault) == (["@memory/documents/d.md"], ["@memory/documents/d.md", "a.md"])
+    assert len(vault.passages("salary", public_only=True)) == 1
+    assert "[[ops]]" in sent(vault, "see")

@@ -8,7 +8,7 @@ from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
 from armillary.domain.ask.schemas import NoteRef
-from armillary.domain.search.public import public_text
+from armillary.domain.search.public import public_file
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.lookup import resolve_targets, vault_flavour
 from armillary.domain.vault.markdown import Destination, Target
@@ -69,7 +69,7 @@ def check_citations(db: Session, markdown: str) -> Cited:
     notes = _resolve(db, links)
     targets = list(dict.fromkeys(link.destination.target for link in links if link.destination))
     cited = {target: notes[target] for target in targets if target in notes}
-    private = {row for row in set(cited.values()) if public_text(row.path, row.disk_path) is None}
+    private = {row for row in set(cited.values()) if public_file(row.path, row.disk_path) is None}
     public = {target: row for target, row in cited.items() if row not in private}
 
     found = {target: Found("note", row.path) for target, row in public.items()}

@@ -1,24 +1,20 @@
 """Chooses what goes with a question. Every text comes by way of search, which withholds private notes."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
-from functools import cache
 from itertools import chain, zip_longest
 
 from sqlalchemy import func, literal, select, union_all
 from sqlalchemy.orm import Session
 
 from armillary.domain.ask.citations import check_citations
-from armillary.domain.ask.masking import mask_links, mask_names
 from armillary.domain.ask.prompt import BYTES_PER_TOKEN, Source, source_tokens, tokens
 from armillary.domain.ask.schemas import Message, NoteRef, Scope
 from armillary.domain.search.models import SearchNote
-from armillary.domain.search.public import public_notes, public_size, public_text
+from armillary.domain.search.public import SHAREABLE, public_notes, public_size
 from armillary.domain.search.retrieval import retrieve
 from armillary.domain.search.schemas import NoteText, Passage
-from armillary.domain.vault.models import LinkRow, NoteRow
-from armillary.domain.vault.parsing import stem_of
+from armillary.domain.search.scope import from_notes
+from armillary.domain.vault.models import LinkRow
 
 PASSAGES = 30
 SEEDS = 5
@@ -31,17 +27,6 @@ EMBEDDER_SECONDS = 4
 OMITTED = "[…]"
 
 
-def shareable_history(db: Session, history: Sequence[Message]) -> list[Message]:
-    """Without the answers that cite a note which is now private, and the questions that led to them."""
-    kept: list[Message] = []
-    for message in history:
-        if message.role == "user" or not check_citations(db, message.content).any_private:
-            kept.append(message)
-        elif kept and kept[-1].role == "user":
-            kept.pop()
-    return kept
-
-
 def find_passages(db: Session, question: str, history: Sequence[Message], limit: int) -> list[Passage]:
     """A follow-up may lean on what was asked before or change the subject, so both readings get every other place."""
     earlier = [message.content[:400] for message in history if message.role == "user"][-EARLIER_QUESTIONS:]
@@ -50,56 +35,24 @@ def find_passages(db: Session, question: str, history: Sequence[Message], limit:
         retrieve(db, query, public_only=True, limit=limit, patience=EMBEDDER_SECONDS).passages for query in queries
     ]
     in_turn = filter(None, chain.from_iterable(zip_longest(*rankings)))
-    best = list({(passage.path, passage.position): passage for passage in in_turn}.values())[:limit]
-    hidden = _private_links(db, {passage.path for passage in best})
-    return [
-        replace(
-            passage,
-            title=mask_names(passage.title, hidden[passage.path]),
-            text=mask_names(passage.text, hidden[passage.path]),
-            headings=tuple(mask_names(heading, hidden[passage.path]) for heading in passage.headings),
-        )
-        for passage in best
-    ]
+    return list({(passage.path, passage.position): passage for passage in in_turn}.values())[:limit]
 
 
 def source_of(found: Passage | NoteText, text: str) -> Source:
     return Source(NoteRef(id=found.id, path=found.path, title=found.title), text)
 
 
-def _private_links(db: Session, paths: set[str]) -> defaultdict[str, set[str]]:
-    """For each of `paths`, the private notes that it links to: as it writes them, and by their names."""
-    links = (
-        select(LinkRow.source, LinkRow.text, NoteRow.path, NoteRow.title, NoteRow.disk_path, SearchNote.private)
-        .join(NoteRow, NoteRow.path == LinkRow.target)
-        .outerjoin(SearchNote, SearchNote.path == NoteRow.path)
-        .where(LinkRow.source.in_(paths), SearchNote.private.is_not(False))
-    )
-    hidden, read = defaultdict[str, set[str]](set), cache(public_text)
-    for source, text, path, title, disk_path, private in db.execute(links):
-        if text and (private or read(path, disk_path) is None):
-            hidden[source] |= {text, title, stem_of(path)} - {""}
-    return hidden
-
-
-def _openings(db: Session, notes: list[NoteText], length: int | None = None) -> list[Source]:
-    hidden = _private_links(db, {note.path for note in notes})
-    sources = []
-    for note in notes:
-        # Masked before it is cut, since a cut could leave half a link.
-        text = mask_links(note.text, hidden[note.path])
-        named = replace(note, title=mask_names(note.title, hidden[note.path]))
-        sources.append(source_of(named, text[:length] + OMITTED if length and len(text) > length else text))
-    return sources
+def _opening(note: NoteText) -> Source:
+    return source_of(note, note.text[:NEIGHBOUR_CHARS] + OMITTED if len(note.text) > NEIGHBOUR_CHARS else note.text)
 
 
 def _whole_vault(db: Session, budget: int) -> list[Source] | None:
     # Past this many notes their labels alone would not fit, and counting that far is the quickest way to tell.
     most = budget // source_tokens(Source(NoteRef(id="", path="", title=""), ""))
-    one_too_many = select(SearchNote.number).where(~SearchNote.private).offset(most).limit(1)
+    one_too_many = from_notes(SearchNote.number).where(SHAREABLE, ~SearchNote.private).offset(most).limit(1)
     if db.scalar(one_too_many) is not None or public_size(db) > budget * BYTES_PER_TOKEN:
         return None
-    sources = _openings(db, public_notes(db))
+    sources = [source_of(note, note.text) for note in public_notes(db)]
     return sources if sum(map(source_tokens, sources)) <= budget else None
 
 
@@ -127,9 +80,9 @@ def _linked(db: Session, seeds: list[NoteRef], known: list[str]) -> list[str]:
         select(LinkRow.source, literal(1)).where(LinkRow.node.in_([seed.id for seed in seeds])),
     ).subquery()
     query = (
-        select(SearchNote.path)
+        from_notes(SearchNote.path)
         .join(ends, ends.c.path == SearchNote.path)
-        .where(~SearchNote.private, SearchNote.path.not_in(known))
+        .where(SHAREABLE, ~SearchNote.private, SearchNote.path.not_in(known))
         .group_by(SearchNote.path)
         .order_by(func.sum(ends.c.weight).desc(), SearchNote.path)
     )
@@ -144,7 +97,7 @@ def _neighbours(db: Session, found: list[Source], history: Sequence[Message], bu
     paths = cited + _linked(db, [source.note for source in found[:SEEDS]], known + cited)
     notes = sorted(public_notes(db, paths), key=lambda note: paths.index(note.path)) if paths else []
     sources = []
-    for source in _openings(db, notes, NEIGHBOUR_CHARS):
+    for source in map(_opening, notes):
         if source_tokens(source) <= budget:
             budget -= source_tokens(source)
             sources.append(source)

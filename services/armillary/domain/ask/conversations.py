@@ -2,11 +2,13 @@
 
 import re
 import secrets
+from collections.abc import Set
 
 from sqlalchemy import delete, select, tuple_
 from sqlalchemy.orm import Session
 
 from armillary.domain.ask.citations import check_citations
+from armillary.domain.ask.history import answer_digest
 from armillary.domain.ask.models import ConversationRow, ExchangeRow
 from armillary.domain.ask.schemas import (
     MAX_HISTORY,
@@ -26,8 +28,13 @@ TITLE_CHARS = 80
 _CURSOR = re.compile(r"(\d{1,15})-([\w.-]+)", re.ASCII)
 
 
-def save_exchange(db: Session, conversation_id: str | None, question: str, answer: Answer) -> str:
-    """Returns the id of the conversation, which is new if the one given does not exist."""
+def save_exchange(
+    db: Session, conversation_id: str | None, question: str, answer: Answer, inherited: Set[str] = frozenset()
+) -> str:
+    """Returns the id of the conversation, which is new if the one given does not exist.
+
+    `inherited` is the `used` of the history that went with the question.
+    """
     row = db.get(ConversationRow, conversation_id, with_for_update=True) if conversation_id else None
     if row is None:
         title = " ".join(question.split())[:TITLE_CHARS]
@@ -37,9 +44,16 @@ def save_exchange(db: Session, conversation_id: str | None, question: str, answe
     row.turn_count += 2
     row.updated_at, row.provider, row.model = now_ms(), answer.provider, answer.model
     db.flush()
-    details = answer.model_dump(include=set(Details.model_fields))
     db.add(
-        ExchangeRow(conversation_id=row.id, position=position, question=question, answer=answer.answer, details=details)
+        ExchangeRow(
+            conversation_id=row.id,
+            position=position,
+            question=question,
+            answer=answer.answer,
+            details=answer.model_dump(include=set(Details.model_fields)),
+            digest=answer_digest(answer.answer),
+            used=sorted({*inherited, *(note.path for note in answer.sources)}),
+        )
     )
     return row.id
 

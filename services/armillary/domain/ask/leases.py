@@ -28,6 +28,7 @@ class Claim:
     id: str
     question: str
     history: list[Message]
+    project: str | None = None
 
 
 def claim(db: Session, ask_id: str, worker: str) -> Claim | None:
@@ -36,9 +37,9 @@ def claim(db: Session, ask_id: str, worker: str) -> Claim | None:
         update(AskRow)
         .where(AskRow.id == ask_id, AskRow.state == "queued", _WANTED)
         .values(state="running", worker=worker, leased_until=func.now() + LEASE)
-        .returning(AskRow.question, AskRow.history)
+        .returning(AskRow.question, AskRow.history, AskRow.project)
     ).first()
-    return Claim(ask_id, row.question, [Message(**said) for said in row.history]) if row else None
+    return Claim(ask_id, row.question, [Message(**said) for said in row.history], row.project) if row else None
 
 
 def _write(db: Session, ask_id: str, **values: Any) -> bool:

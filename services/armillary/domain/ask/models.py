@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, Index, Text, func, text
+from sqlalchemy import ARRAY, JSON, BigInteger, ForeignKey, Index, Text, func, text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from armillary.infra.db import Base
@@ -33,6 +33,8 @@ class AskRow(Base):
 
     # The words. They are wiped once whoever asked has the outcome, which a null question shows.
     question: Mapped[str | None]
+    project: Mapped[str | None]
+    """That of the agent which asks, to which other projects' facts are not given."""
     history: Mapped[list[Any] | None] = mapped_column(NullableJson)
     grounds: Mapped[dict[str, Any] | None] = mapped_column(NullableJson)
     draft: Mapped[str | None]
@@ -75,3 +77,7 @@ class ExchangeRow(Base):
     question: Mapped[str]
     answer: Mapped[str]
     details: Mapped[dict[str, Any]] = mapped_column(JSON)
+    digest: Mapped[str] = mapped_column(index=True)
+    """Of the answer."""
+    used: Mapped[list[str]] = mapped_column(ARRAY(Text))
+    """The paths of the notes that the model was given, for this answer or for one in its history."""

@@ -52,7 +52,9 @@ def send(ask_id: str) -> None:
         log.warning("a question was not sent to the workers", ask=ask_id, reason=str(error))
 
 
-def submit(db: Session, ask_id: str, question: str, history: list[Message], *, awaited: bool) -> None:
+def submit(
+    db: Session, ask_id: str, question: str, history: list[Message], *, awaited: bool, project: str | None = None
+) -> None:
     """An `awaited` question is cancelled unless `look_in` is called every few seconds."""
     status = ask_status(db)
     if not status.workers:
@@ -66,6 +68,7 @@ def submit(db: Session, ask_id: str, question: str, history: list[Message], *, a
             id=ask_id,
             state="queued",
             question=question,
+            project=project,
             history=[message.model_dump() for message in history],
             awaited_until=func.now() + ASKER_PATIENCE if awaited else None,
         )

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from armillary.domain.search.found import read_chunks
 from armillary.domain.search.meaning import PATIENCE_SECONDS
-from armillary.domain.search.public import public_text
+from armillary.domain.search.public_passages import PublicPassages
 from armillary.domain.search.query import parse_query
 from armillary.domain.search.ranking import rank
 from armillary.domain.search.schemas import Filters, Passage, Retrieved
@@ -27,21 +27,22 @@ def retrieve(
 ) -> Retrieved:
     """Ranks chunks, of which several may be from one note. Any text is a valid query.
 
-    With `public_only`, no passage is from a note that is private, in the index or on the disk.
+    With `public_only`, no passage is from a note that is private, in the index or on the disk, nor from
+    a topic file, and links to private notes are masked.
     If the model has not answered within `patience` seconds, the search is lexical.
     """
     ranking = rank(db, parse_query(query), filters or Filters(), public_only=public_only, patience=patience)
     scope, remaining = ranking.scope, ranking.scores.copy()
     passages: list[Passage] = []
-    allowed: dict[str, bool] = {}
+    public = PublicPassages(db, ranking.lexical.terms) if public_only else None
     while len(passages) < limit and len(chunks := best(remaining, limit - len(passages))):
         remaining[chunks] = 0
-        for chunk, found in read_chunks(db, scope, chunks).items():
-            if public_only and found.path not in allowed:
-                allowed[found.path] = public_text(found.path, found.disk_path, found.digest) is not None
-            if public_only and not allowed[found.path]:
+        for chunk, stored in read_chunks(db, scope, chunks).items():
+            if public and not public.allows(stored):
                 note = scope.owners[chunk]
                 remaining[scope.starts[note] : scope.starts[note + 1]] = 0
+                continue
+            if (found := public.masked(stored) if public else stored) is None:
                 continue
             cosine = float(ranking.cosines[chunk])
             passages.append(
@@ -52,6 +53,6 @@ def retrieve(
                     cosine=None if math.isnan(cosine) else cosine,
                 )
             )
-        if sum(not verdict for verdict in allowed.values()) > MAX_REFUSED:
+        if public and public.refused > MAX_REFUSED:
             break
     return Retrieved(passages, ranking.mode, ranking.reason)

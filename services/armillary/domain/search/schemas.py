@@ -99,4 +99,6 @@ class NoteText:
     path: str
     title: str
     text: str
-    """The whole file, frontmatter included."""
+    """The whole file, frontmatter included, with its links to private notes masked."""
+    as_indexed: bool
+    """Nothing was masked and the file has not changed, so what the graph holds of it may be shown too."""

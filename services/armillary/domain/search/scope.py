@@ -9,6 +9,7 @@ from sqlalchemy import ARRAY, ColumnElement, Select, Text, any_, func, literal, 
 from sqlalchemy.orm import Session
 
 from armillary.domain.search.models import SearchNote
+from armillary.domain.search.public import SHAREABLE
 from armillary.domain.search.query import storable
 from armillary.domain.search.schemas import Filters
 from armillary.domain.vault.decoding import nfc
@@ -71,7 +72,7 @@ def from_notes(*columns: Any) -> Select[*tuple[Any, ...]]:
 def conditions_of(filters: Filters, *, public_only: bool) -> list[ColumnElement[bool]]:
     found: list[ColumnElement[bool]] = [~NoteRow.excluded]
     if public_only:
-        found += [~SearchNote.private, SearchNote.digest == NoteRow.digest]
+        found += [SHAREABLE, ~SearchNote.private, SearchNote.digest == NoteRow.digest]
     if folder := _clean(filters.folder).strip("/"):
         found.append(func.starts_with(SearchNote.path, f"{folder}/") & func.starts_with(NoteRow.path, f"{folder}/"))
     if tag := normal_tag(_clean(filters.tag).strip().lstrip("#").rstrip("/")):

@@ -87,7 +87,7 @@ async def _events(ask_id: str, inbox: Inbox) -> AsyncGenerator[Grounds | str | A
 
 
 async def follow(
-    switchboard: Switchboard, question: str, history: list[Message]
+    switchboard: Switchboard, question: str, history: list[Message], project: str | None = None
 ) -> AsyncGenerator[Grounds | str | Answer | None, None]:
     """Yields None once the question is accepted, then its grounds, its text in pieces, and the answer.
 
@@ -97,7 +97,7 @@ async def follow(
 
     def submit() -> None:
         with transaction() as db:
-            queue.submit(db, ask_id, question, history, awaited=True)
+            queue.submit(db, ask_id, question, history, awaited=True, project=project)
 
     def close() -> None:
         # If this fails, the worker stops anyway once nobody has looked in for a while.

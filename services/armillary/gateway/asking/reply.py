@@ -12,7 +12,8 @@ from starlette.types import Receive, Scope, Send
 
 from armillary.domain.ask.citations import draft_html
 from armillary.domain.ask.conversations import save_exchange, saved_history
-from armillary.domain.ask.schemas import Answer, DeltaLine, DoneLine, ErrorLine, Grounds, Message, MetaLine, Question
+from armillary.domain.ask.history import History, shareable_history
+from armillary.domain.ask.schemas import Answer, DeltaLine, DoneLine, ErrorLine, Grounds, MetaLine, Question
 from armillary.domain.ask.workers import ask_status
 from armillary.gateway.asking.following import follow
 from armillary.gateway.asking.switchboard import Switchboard
@@ -27,15 +28,17 @@ HTML_CHARS_PER_SECOND = 50_000
 _HEADERS = [(b"content-type", b"application/x-ndjson"), (b"x-accel-buffering", b"no")]
 
 
-def _history(question: Question) -> list[Message]:
+def _history(question: Question) -> History:
+    """The worker judges it once more, since the question may wait."""
     with transaction() as db:
-        return saved_history(db, question.conversation_id) if question.history is None else question.history
+        said = saved_history(db, question.conversation_id) if question.history is None else question.history
+        return shareable_history(db, said)
 
 
-def _saved(question: Question, answer: Answer) -> Answer:
+def _saved(question: Question, answer: Answer, history: History) -> Answer:
     """Saved here and not by the worker, so that a turn is kept only if its asker is still there."""
     with transaction() as db:
-        saved_as = save_exchange(db, question.conversation_id, question.question, answer)
+        saved_as = save_exchange(db, question.conversation_id, question.question, answer, history.used)
     return answer.model_copy(update={"conversation_id": saved_as})
 
 
@@ -89,9 +92,11 @@ class AskReply(Response):
 
     async def _events(self) -> AsyncGenerator[Grounds | str | Answer | None, None]:
         history = await to_thread.run_sync(_history, self._question)
-        async with aclosing(follow(self._switchboard, self._question.question, history)) as events:
+        async with aclosing(follow(self._switchboard, self._question.question, history.messages)) as events:
             async for event in events:
-                yield await to_thread.run_sync(_saved, self._question, event) if isinstance(event, Answer) else event
+                if isinstance(event, Answer):
+                    event = await to_thread.run_sync(_saved, self._question, event, history)
+                yield event
 
     async def _answer(self) -> Answer | None:
         async with aclosing(self._events()) as events:

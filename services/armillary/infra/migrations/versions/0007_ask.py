@@ -22,6 +22,7 @@ def upgrade() -> None:
             usage json,
             cost_usd double precision,
             question text,
+            project text,
             history json,
             grounds json,
             draft text,
@@ -49,6 +50,9 @@ def upgrade() -> None:
             question text NOT NULL,
             answer text NOT NULL,
             details json NOT NULL,
+            digest text NOT NULL,
+            used text[] NOT NULL,
             PRIMARY KEY (conversation_id, position)
         );
+        CREATE INDEX exchanges_digest_idx ON exchanges (digest);
     """)
