@@ -182,6 +182,218 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/crons": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Crons */
+        get: operations["crons"];
+        put?: never;
+        /**
+         * Save Cron
+         * @description Replaces the whole job of that id.
+         */
+        post: operations["save_cron"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/crons/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Preview Schedule */
+        get: operations["preview_schedule"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/crons/calendar": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Cron Calendar
+         * @description Seven days from `start`.
+         */
+        get: operations["cron_calendar"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/crons/runners": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Cron Runners
+         * @description The hosts that run jobs, and what each allows.
+         */
+        get: operations["cron_runners"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/crons/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Crons */
+        get: operations["export_crons"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/crons/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Crons
+         * @description Adds the jobs, and replaces those of the same id. If one is refused, none is saved.
+         */
+        post: operations["import_crons"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/crons/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Cron
+         * @description Cancels a run under way. Past runs stay.
+         */
+        delete: operations["delete_cron"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/crons/{id}/run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run Cron
+         * @description Answers when the run has ended, or at once with `wait=false`. Hanging up does not cancel it.
+         */
+        post: operations["run_cron"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/crons/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Cron
+         * @description Stops the run that is queued or under way, if there is one.
+         */
+        post: operations["cancel_cron"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/crons/{id}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Cron Runs
+         * @description Those that have ended, newest first.
+         */
+        get: operations["cron_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/crons/{id}/runs/{runId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Cron Run */
+        get: operations["cron_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/demo": {
         parameters: {
             query?: never;
@@ -938,6 +1150,15 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** AlreadyRunning */
+        AlreadyRunning: {
+            /**
+             * Alreadyrunning
+             * @default true
+             * @constant
+             */
+            alreadyRunning: true;
+        };
         /** Answer */
         Answer: {
             /**
@@ -1256,6 +1477,52 @@ export interface components {
             at: number;
             /** Skippedms */
             skippedMs: number;
+        };
+        /** Calendar */
+        Calendar: {
+            /** Days */
+            days: components["schemas"]["CalendarDay"][];
+        };
+        /** CalendarDay */
+        CalendarDay: {
+            /**
+             * Date
+             * Format: date
+             */
+            date: string;
+            /** Entries */
+            entries: components["schemas"]["CalendarEntry"][];
+        };
+        /**
+         * CalendarEntry
+         * @description One slot or run, or all of a job's on a day when it has many.
+         */
+        CalendarEntry: {
+            /** Jobid */
+            jobId: string;
+            /** Name */
+            name: string;
+            /** At */
+            at: number;
+            /**
+             * State
+             * @description Of many, the one that matters most.
+             */
+            state: ("queued" | "running" | "checking") | ("ok" | "failed" | "timed-out" | "cancelled" | "skipped" | "missed" | "lost") | "coming";
+            /** Runid */
+            runId: number | null;
+            /**
+             * Counts
+             * @description By state.
+             */
+            counts: {
+                [key: string]: number;
+            };
+            /**
+             * Hours
+             * @description Of many: `state` for each hour.
+             */
+            hours: (("queued" | "running" | "checking") | ("ok" | "failed" | "timed-out" | "cancelled" | "skipped" | "missed" | "lost") | "coming" | null)[] | null;
         };
         /** Capture */
         Capture: {
@@ -1773,6 +2040,38 @@ export interface components {
             /** Error */
             error: string;
         };
+        /**
+         * Expectations
+         * @description What must be true after a run for it to count as ok.
+         */
+        "Expectations-Input": {
+            /**
+             * Notechanged
+             * @description A note's path or id, or a folder with a closing slash.
+             */
+            noteChanged?: string | null;
+            /**
+             * Outputmatches
+             * @description A regular expression.
+             */
+            outputMatches?: string | null;
+        };
+        /**
+         * Expectations
+         * @description What must be true after a run for it to count as ok.
+         */
+        "Expectations-Output": {
+            /**
+             * Notechanged
+             * @description A note's path or id, or a folder with a closing slash.
+             */
+            noteChanged: string | null;
+            /**
+             * Outputmatches
+             * @description A regular expression.
+             */
+            outputMatches: string | null;
+        };
         /** FileCounts */
         FileCounts: {
             /**
@@ -2091,6 +2390,13 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** Imported */
+        Imported: {
+            /** Added */
+            added: string[];
+            /** Replaced */
+            replaced: string[];
+        };
         /** Inbox */
         Inbox: {
             /**
@@ -2173,6 +2479,251 @@ export interface components {
             powershell: string;
             /** Expiresat */
             expiresAt: number;
+        };
+        /** Job */
+        "Job-Input": {
+            /**
+             * Id
+             * @description A slug. Without it, one is made from the name.
+             */
+            id?: string | null;
+            /** Name */
+            name: string;
+            /** Schedule */
+            schedule: string;
+            /** Prompt */
+            prompt: string;
+            /**
+             * Cwd
+             * @description The folder that an agent works in.
+             */
+            cwd?: string | null;
+            /**
+             * Skill
+             * @description Kept for Orrerium's scripts, and not used.
+             */
+            skill?: string | null;
+            /**
+             * Enabled
+             * @default true
+             */
+            enabled?: boolean;
+            /**
+             * Timeoutms
+             * @default 600000
+             */
+            timeoutMs?: number;
+            /**
+             * Catchup
+             * @description Run the latest slot that could not run in its time.
+             * @default false
+             */
+            catchUp?: boolean;
+            /**
+             * Kind
+             * @default agent
+             * @enum {string}
+             */
+            kind?: "agent" | "ask";
+            /**
+             * Agent
+             * @default claude-code
+             * @enum {string}
+             */
+            agent?: "claude-code" | "codex" | "gemini-cli";
+            /**
+             * Host
+             * @description A host's name. Null is the server's own runner.
+             */
+            host?: string | null;
+            /**
+             * Timezone
+             * @description Null follows the server's setting.
+             */
+            timezone?: string | null;
+            /** @default {} */
+            expect?: components["schemas"]["Expectations-Input"];
+        };
+        /** Job */
+        "Job-Output": {
+            /**
+             * Id
+             * @description A slug. Without it, one is made from the name.
+             */
+            id: string | null;
+            /** Name */
+            name: string;
+            /** Schedule */
+            schedule: string;
+            /** Prompt */
+            prompt: string;
+            /**
+             * Cwd
+             * @description The folder that an agent works in.
+             */
+            cwd: string | null;
+            /**
+             * Skill
+             * @description Kept for Orrerium's scripts, and not used.
+             */
+            skill: string | null;
+            /**
+             * Enabled
+             * @default true
+             */
+            enabled: boolean;
+            /**
+             * Timeoutms
+             * @default 600000
+             */
+            timeoutMs: number;
+            /**
+             * Catchup
+             * @description Run the latest slot that could not run in its time.
+             * @default false
+             */
+            catchUp: boolean;
+            /**
+             * Kind
+             * @default agent
+             * @enum {string}
+             */
+            kind: "agent" | "ask";
+            /**
+             * Agent
+             * @default claude-code
+             * @enum {string}
+             */
+            agent: "claude-code" | "codex" | "gemini-cli";
+            /**
+             * Host
+             * @description A host's name. Null is the server's own runner.
+             */
+            host: string | null;
+            /**
+             * Timezone
+             * @description Null follows the server's setting.
+             */
+            timezone: string | null;
+            /** @default {} */
+            expect: components["schemas"]["Expectations-Output"];
+        };
+        /** JobFile */
+        "JobFile-Input": {
+            /**
+             * Version
+             * @default 1
+             * @constant
+             */
+            version?: 1;
+            /** Jobs */
+            jobs: components["schemas"]["Job-Input"][];
+        };
+        /** JobFile */
+        "JobFile-Output": {
+            /**
+             * Version
+             * @default 1
+             * @constant
+             */
+            version: 1;
+            /** Jobs */
+            jobs: components["schemas"]["Job-Output"][];
+        };
+        /** JobList */
+        JobList: {
+            /** Jobs */
+            jobs: components["schemas"]["JobView"][];
+            /**
+             * Timezone
+             * @description The server's.
+             */
+            timezone: string;
+        };
+        /** JobView */
+        JobView: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Schedule */
+            schedule: string;
+            /** Prompt */
+            prompt: string;
+            /**
+             * Cwd
+             * @description The folder that an agent works in.
+             */
+            cwd: string | null;
+            /**
+             * Skill
+             * @description Kept for Orrerium's scripts, and not used.
+             */
+            skill: string | null;
+            /**
+             * Enabled
+             * @default true
+             */
+            enabled: boolean;
+            /**
+             * Timeoutms
+             * @default 600000
+             */
+            timeoutMs: number;
+            /**
+             * Catchup
+             * @description Run the latest slot that could not run in its time.
+             * @default false
+             */
+            catchUp: boolean;
+            /**
+             * Kind
+             * @default agent
+             * @enum {string}
+             */
+            kind: "agent" | "ask";
+            /**
+             * Agent
+             * @default claude-code
+             * @enum {string}
+             */
+            agent: "claude-code" | "codex" | "gemini-cli";
+            /**
+             * Host
+             * @description A host's name. Null is the server's own runner.
+             */
+            host: string | null;
+            /**
+             * Timezone
+             * @description Null follows the server's setting.
+             */
+            timezone: string | null;
+            /** @default {} */
+            expect: components["schemas"]["Expectations-Output"];
+            /**
+             * Running
+             * @description A run is queued or under way.
+             */
+            running: boolean;
+            /** Nextrun */
+            nextRun: number | null;
+            lastRun: components["schemas"]["Run"] | null;
+            currentRun: components["schemas"]["Run"] | null;
+            /**
+             * Recent
+             * @description How the last runs ended, oldest first.
+             */
+            recent: (("queued" | "running" | "checking") | ("ok" | "failed" | "timed-out" | "cancelled" | "skipped" | "missed" | "lost"))[];
+            /**
+             * Description
+             * @description The schedule in words.
+             */
+            description: string;
+            /**
+             * Warning
+             * @description Why it cannot run as things stand.
+             */
+            warning: string | null;
         };
         JsonValue: unknown;
         /**
@@ -2469,6 +3020,15 @@ export interface components {
             /** Filecount */
             fileCount: number;
         };
+        /** Preview */
+        Preview: {
+            /** Description */
+            description: string;
+            /** Timezone */
+            timezone: string;
+            /** Nextruns */
+            nextRuns: number[];
+        };
         /** ProjectSpend */
         ProjectSpend: {
             usage: components["schemas"]["Usage"];
@@ -2600,6 +3160,209 @@ export interface components {
             shell: "sh" | "powershell";
             /** Command */
             command: string;
+        };
+        /** Run */
+        Run: {
+            /** Id */
+            id: number;
+            /** Jobid */
+            jobId: string;
+            /**
+             * Status
+             * @description `failed` for every ending but ok. Null until it ends.
+             */
+            status: ("ok" | "failed") | null;
+            /** State */
+            state: ("queued" | "running" | "checking") | ("ok" | "failed" | "timed-out" | "cancelled" | "skipped" | "missed" | "lost");
+            /** Reason */
+            reason: string | null;
+            /**
+             * Trigger
+             * @enum {string}
+             */
+            trigger: "schedule" | "manual" | "catch-up";
+            /**
+             * Dueat
+             * @description Its slot, or when it was asked for.
+             */
+            dueAt: number;
+            /**
+             * Slots
+             * @description Above 1 for a long stretch of slots that did not run, up to `lastDueAt`.
+             */
+            slots: number;
+            /** Lastdueat */
+            lastDueAt: number;
+            /**
+             * Startedat
+             * @description `dueAt` if it has not started.
+             */
+            startedAt: number;
+            /** Endedat */
+            endedAt: number | null;
+            /** Ms */
+            ms: number | null;
+            /**
+             * Exitcode
+             * @description -1 if it did not end well and no process gave a code.
+             */
+            exitCode: number | null;
+            /**
+             * Outputtail
+             * @description The last 2,000 characters, or all of an ask job's answer.
+             */
+            outputTail: string;
+            /** Cancelrequested */
+            cancelRequested: boolean;
+            /** Host */
+            host: string | null;
+            /** Sessionid */
+            sessionId: string | null;
+            /** Costusd */
+            costUsd: number | null;
+        };
+        /** RunDetail */
+        RunDetail: {
+            /** Id */
+            id: number;
+            /** Jobid */
+            jobId: string;
+            /**
+             * Status
+             * @description `failed` for every ending but ok. Null until it ends.
+             */
+            status: ("ok" | "failed") | null;
+            /** State */
+            state: ("queued" | "running" | "checking") | ("ok" | "failed" | "timed-out" | "cancelled" | "skipped" | "missed" | "lost");
+            /** Reason */
+            reason: string | null;
+            /**
+             * Trigger
+             * @enum {string}
+             */
+            trigger: "schedule" | "manual" | "catch-up";
+            /**
+             * Dueat
+             * @description Its slot, or when it was asked for.
+             */
+            dueAt: number;
+            /**
+             * Slots
+             * @description Above 1 for a long stretch of slots that did not run, up to `lastDueAt`.
+             */
+            slots: number;
+            /** Lastdueat */
+            lastDueAt: number;
+            /**
+             * Startedat
+             * @description `dueAt` if it has not started.
+             */
+            startedAt: number;
+            /** Endedat */
+            endedAt: number | null;
+            /** Ms */
+            ms: number | null;
+            /**
+             * Exitcode
+             * @description -1 if it did not end well and no process gave a code.
+             */
+            exitCode: number | null;
+            /**
+             * Outputtail
+             * @description The last 2,000 characters, or all of an ask job's answer.
+             */
+            outputTail: string;
+            /** Cancelrequested */
+            cancelRequested: boolean;
+            /** Host */
+            host: string | null;
+            /** Sessionid */
+            sessionId: string | null;
+            /** Costusd */
+            costUsd: number | null;
+            /**
+             * Name
+             * @description This, `kind`, `prompt`, `cwd` and `expect` are the job's as they were for this run.
+             */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "agent" | "ask";
+            /** Prompt */
+            prompt: string;
+            /** Cwd */
+            cwd: string | null;
+            expect: components["schemas"]["Expectations-Output"];
+            /** Output */
+            output: string;
+            /**
+             * Outputdropped
+             * @description How many characters before `output` were not kept.
+             */
+            outputDropped: number;
+        };
+        /** RunPage */
+        RunPage: {
+            /** Runs */
+            runs: components["schemas"]["Run"][];
+            /**
+             * Next
+             * @description The `after` of the next page.
+             */
+            next: string | null;
+        };
+        /** Runner */
+        Runner: {
+            /**
+             * Folders
+             * @default []
+             */
+            folders: string[];
+            /**
+             * Agents
+             * @default []
+             */
+            agents: string[];
+            /**
+             * Tools
+             * @default []
+             */
+            tools: string[];
+            /**
+             * Mode
+             * @default read
+             */
+            mode: string;
+            /** Budgetusd */
+            budgetUsd: number | null;
+            /** Maxminutes */
+            maxMinutes: number | null;
+            /** Hostid */
+            hostId: number;
+            /** Host */
+            host: string;
+            /** Isservers */
+            isServers: boolean;
+            /** Heardat */
+            heardAt: number | null;
+            /** Online */
+            online: boolean;
+        };
+        /** RunnerList */
+        RunnerList: {
+            /** Runners */
+            runners: components["schemas"]["Runner"][];
+        };
+        /** Saved */
+        Saved: {
+            job: components["schemas"]["StoredJob"];
+            /**
+             * Warning
+             * @description Why it cannot run as things stand.
+             */
+            warning: string | null;
         };
         /** ScanWarning */
         ScanWarning: {
@@ -2949,6 +3712,10 @@ export interface components {
             /** Startunknown */
             startUnknown?: true | null;
         };
+        /** Started */
+        Started: {
+            record: components["schemas"]["Run"];
+        };
         /** Stats */
         Stats: {
             /** Generatedat */
@@ -2982,6 +3749,67 @@ export interface components {
             index: components["schemas"]["IndexStatus"];
             /** Services */
             services: components["schemas"]["ServiceHealth"][];
+        };
+        /** StoredJob */
+        StoredJob: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Schedule */
+            schedule: string;
+            /** Prompt */
+            prompt: string;
+            /**
+             * Cwd
+             * @description The folder that an agent works in.
+             */
+            cwd: string | null;
+            /**
+             * Skill
+             * @description Kept for Orrerium's scripts, and not used.
+             */
+            skill: string | null;
+            /**
+             * Enabled
+             * @default true
+             */
+            enabled: boolean;
+            /**
+             * Timeoutms
+             * @default 600000
+             */
+            timeoutMs: number;
+            /**
+             * Catchup
+             * @description Run the latest slot that could not run in its time.
+             * @default false
+             */
+            catchUp: boolean;
+            /**
+             * Kind
+             * @default agent
+             * @enum {string}
+             */
+            kind: "agent" | "ask";
+            /**
+             * Agent
+             * @default claude-code
+             * @enum {string}
+             */
+            agent: "claude-code" | "codex" | "gemini-cli";
+            /**
+             * Host
+             * @description A host's name. Null is the server's own runner.
+             */
+            host: string | null;
+            /**
+             * Timezone
+             * @description Null follows the server's setting.
+             */
+            timezone: string | null;
+            /** @default {} */
+            expect: components["schemas"]["Expectations-Output"];
         };
         /** Subagent */
         Subagent: {
@@ -3686,6 +4514,382 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Differences"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    crons: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobList"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    save_cron: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Job-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Saved"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    preview_schedule: {
+        parameters: {
+            query: {
+                schedule: string;
+                timezone?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    cron_calendar: {
+        parameters: {
+            query: {
+                start: string;
+                timezone?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Calendar"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    cron_runners: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunnerList"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    export_crons: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobFile-Output"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    import_crons: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["JobFile-Input"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    delete_cron: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["JobList"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    run_cron: {
+        parameters: {
+            query?: {
+                wait?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Started"] | components["schemas"]["AlreadyRunning"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    cancel_cron: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    cron_runs: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunPage"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    cron_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                runId: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunDetail"];
                 };
             };
             /** @description What happened, and what to do. */

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from armillary.domain.access.sign_in import forget_expired
 from armillary.domain.approvals.lapsing import sweep_approvals
 from armillary.domain.ask.leases import sweep_asks
+from armillary.domain.crons.ticking import claim_slots, collect_answers, put_questions, sweep_runs
 from armillary.domain.finding.indexing import index_sessions
 from armillary.domain.needs.notifying import watch_needs
 from armillary.domain.sessions.board import announce_silence
@@ -19,6 +20,10 @@ log = structlog.get_logger()
 TICK_SECONDS = 5
 
 STEPS: list[Callable[[Session], None]] = [
+    collect_answers,
+    sweep_runs,
+    claim_slots,
+    put_questions,
     announce_silence,
     forget_expired,
     rebuild_some,

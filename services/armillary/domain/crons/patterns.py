@@ -38,7 +38,15 @@ def check_pattern(pattern: str) -> None:
     try:
         _compiled(pattern)
     except SchemaError as error:
-        fault = str(error).strip().splitlines()[-1].strip().removeprefix("error: ").rstrip(".")
+        fault = (
+            str(error)
+            .strip()
+            .splitlines()[-1]
+            .strip()
+            .removeprefix("error: ")
+            .removeprefix("SchemaError: ")
+            .rstrip(".")
+        )
         raise InvalidInputError(f"expect.outputMatches is not a usable regular expression: {fault}.") from None
 
 

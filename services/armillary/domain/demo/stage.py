@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session
 
+from armillary.domain.crons import runs
+from armillary.domain.crons.slots import lock_jobs
 from armillary.domain.demo.fleet import HOME, HOSTS, PROJECTS
+from armillary.domain.demo.jobs import add_jobs
 from armillary.domain.hosts import roster
 from armillary.domain.hosts.joining import invite, join
 from armillary.domain.hosts.models import Host
@@ -17,6 +20,7 @@ from armillary.domain.sessions import derived_rows
 from armillary.domain.sessions.signals import Repo
 from armillary.domain.sessions.store import lock_hosts
 from armillary.infra import bus
+from armillary.infra.clock import now_ms
 from armillary.infra.errors import ConflictError
 from armillary.infra.schema import ApiModel
 from armillary.infra.settings import get_settings
@@ -52,9 +56,10 @@ def _repos(db: Session) -> list[Repo]:
 
 def remove_demo(db: Session) -> None:
     hosts = list(db.scalars(select(Host.id).where(Host.demo)))
+    lock_jobs(db)
     lock_hosts(db, hosts)
     db.execute(delete(Host).where(Host.id.in_(hosts)))
-    for topic in (roster.TOPIC, SURVEY_TOPIC, bus.SYNC):
+    for topic in (roster.TOPIC, runs.TOPIC, SURVEY_TOPIC, bus.SYNC):
         bus.announce(db, topic)
     bus.announce(db, derived_rows.TOPIC, [])
 
@@ -66,4 +71,5 @@ def set_up_demo(db: Session) -> Cast:
         raise ConflictError(f"The demo needs the name {taken}, which one of your hosts has. Rename that host.")
     tokens = {name: join(db, JoinRequest(code=invite(db, name, "").code)).token for name in HOSTS}
     db.execute(update(Host).where(Host.name.in_(HOSTS)).values(demo=True))
+    add_jobs(db, now_ms())
     return Cast(tokens, _repos(db))

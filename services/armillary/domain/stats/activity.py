@@ -6,6 +6,7 @@ from sqlalchemy import func, select, text
 from sqlalchemy.orm import Session
 
 from armillary.domain.ask.models import AskRow, ConversationRow
+from armillary.domain.crons.health import cron_health
 from armillary.domain.stats.calendar import Days, last_days, local
 from armillary.domain.stats.models import ActivityBucket, ToolBucket
 from armillary.domain.stats.schemas import AskModelUse, AskUse, Counts, DayCounts, Stats, ToolCount, YearDay
@@ -75,6 +76,6 @@ def stats(db: Session, days: int, zone: ZoneInfo) -> Stats:
         top_tools=_top_tools(db, since),
         clock=_clock(db, since, zone),
         year=[YearDay(date=day.date, tool_calls=day.tool_calls) for day in counted],
-        crons=[],
+        crons=cron_health(db),
         ask=_ask_use(db),
     )

@@ -1,11 +1,13 @@
 """The live events. A new one is a module here and a line in this list."""
 
 from armillary.gateway.hub import Topic
-from armillary.gateway.topics import agents, assets, files, hosts, icons, needs, sync, vault
+from armillary.gateway.topics import agents, assets, crons, files, hosts, icons, needs, sync, vault
 
 TOPICS: list[Topic] = [
     agents.AGENTS,
     assets.ASSETS,
+    crons.CRONS,
+    crons.OUTPUT,
     files.FILES,
     icons.ICONS,
     hosts.HOSTS,

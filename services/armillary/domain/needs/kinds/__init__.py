@@ -1,7 +1,7 @@
 """The kinds of need, the most pressing first. A new one is a module here and a line in this list."""
 
 from armillary.domain.needs.kind import Kind
-from armillary.domain.needs.kinds import approvals, blocked, collisions, hosts, services, turns
+from armillary.domain.needs.kinds import approvals, blocked, collisions, crons, hosts, services, turns
 
 KINDS: list[Kind] = [
     approvals.APPROVAL,
@@ -9,6 +9,7 @@ KINDS: list[Kind] = [
     collisions.COLLISION,
     services.SERVICE,
     turns.FAILED,
+    crons.CRON,
     hosts.HOST,
     turns.FINISHED,
 ]
