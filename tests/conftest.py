@@ -4,15 +4,14 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
-from sqlalchemy import text
 
 from armillary.cli.local import servers as private
 from armillary.cli.local.data_folder import DataFolder
 from armillary.cli.local.supervisor import Supervisor
-from armillary.infra import db as database_module
 from armillary.infra.migrate import migrate
 from armillary.infra.readiness import wait_for_server
 from armillary.infra.settings import PREFIX, get_settings
+from tests.support.first_start import FirstStart
 from tests.support.stack import Stack
 
 settings.register_profile(
@@ -47,13 +46,15 @@ def servers(tmp_path_factory):
             supervisor.stop()
 
 
+@pytest.fixture(scope="session")
+def first_start(servers):
+    return FirstStart()
+
+
 @pytest.fixture
-def database(servers):
+def database(first_start):
     """The schema as a first start leaves it. Use `transaction()` as the code does."""
-    with database_module.transaction() as db:
-        db.execute(text("DROP SCHEMA public CASCADE; CREATE SCHEMA public"))
-    database_module.engine().dispose()
-    migrate()
+    first_start.restore()
 
 
 @pytest.fixture
