@@ -32,7 +32,8 @@ run: $(RUNTIME) $(DASHBOARD) ## Run Armillary without Docker. ARGS="--vault DIR"
 install: $(DEV) $(NODE_MODULES) ## Install what development needs, and run nothing
 
 test: $(DEV) $(DASHBOARD) ## Run the dashboard, Python and browser tests. ARGS goes to pytest
-	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null || $(BIN)/playwright install chromium \
+	@{ command -v chromium-headless-shell || command -v chromium || command -v chromium-browser; } >/dev/null \
+		|| $(BIN)/playwright install chromium \
 		|| { echo "The browser tests need Chromium, and Playwright could not fetch it. Put one on PATH." >&2; exit 1; }
 	$(NPM) test
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)

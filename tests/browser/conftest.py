@@ -8,6 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 DESKTOP = {"width": 1440, "height": 900}
 PHONE = {"width": 390, "height": 844}
+# The whole browser builds a window for each context, which costs a test over a second.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation",
     (event) => console.error(`CSP: ${event.violatedDirective} refused ${event.blockedURI}`))"""
 
@@ -38,7 +40,7 @@ class Console:
 # Playwright runs an event loop in this thread, which would break async tests collected after these.
 @pytest.fixture(scope="package")
 def browser():
-    installed = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
+    installed = next(filter(None, map(shutil.which, _PROGRAMS)), None)
     with sync_playwright() as playwright:
         launched = playwright.chromium.launch(executable_path=installed)
         yield launched
