@@ -419,6 +419,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Documents */
+        get: operations["documents"];
+        put?: never;
+        /**
+         * Import Document
+         * @description The body is the file itself, under any content type but a form's.
+         */
+        post: operations["import_document"];
+        /** Delete Document */
+        delete: operations["delete_document"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/events": {
         parameters: {
             query?: never;
@@ -1941,6 +1963,13 @@ export interface components {
             /** Ids */
             ids: string[];
         };
+        /** DocumentPage */
+        DocumentPage: {
+            /** Documents */
+            documents: components["schemas"]["ImportedDocument"][];
+            /** Total */
+            total: number;
+        };
         /** DoneLine */
         DoneLine: {
             /**
@@ -2390,12 +2419,20 @@ export interface components {
                 [key: string]: string;
             };
         };
-        /** Imported */
-        Imported: {
-            /** Added */
-            added: string[];
-            /** Replaced */
-            replaced: string[];
+        /** ImportedDocument */
+        ImportedDocument: {
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+            /** Source */
+            source: string | null;
+            /** Format */
+            format: string | null;
+            /** Importedat */
+            importedAt: number | null;
+            /** Edited */
+            edited: boolean;
         };
         /** Inbox */
         Inbox: {
@@ -4194,6 +4231,24 @@ export interface components {
             /** Toolcalls */
             toolCalls: number;
         };
+        /** Imported */
+        armillary__domain__crons__schemas__Imported: {
+            /** Added */
+            added: string[];
+            /** Replaced */
+            replaced: string[];
+        };
+        /** Imported */
+        armillary__domain__documents__schemas__Imported: {
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "added" | "refreshed" | "unchanged" | "kept";
+            document: components["schemas"]["ImportedDocument"];
+            /** Notice */
+            notice: string | null;
+        };
     };
     responses: never;
     parameters: never;
@@ -4730,7 +4785,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Imported"];
+                    "application/json": components["schemas"]["armillary__domain__crons__schemas__Imported"];
                 };
             };
             /** @description What happened, and what to do. */
@@ -4962,6 +5017,105 @@ export interface operations {
     end_demo: {
         parameters: {
             query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    documents: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentPage"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    import_document: {
+        parameters: {
+            query: {
+                name: string;
+                source?: string | null;
+                encoding?: string | null;
+                beside?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["armillary__domain__documents__schemas__Imported"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    delete_document: {
+        parameters: {
+            query: {
+                path: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;

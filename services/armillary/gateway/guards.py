@@ -7,6 +7,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from armillary.infra.web import too_large
 
 MAX_BODY = 256 * 1024
+UPLOADS = {("POST", "/api/documents")}
+"""These read their bodies under a limit of their own."""
 DEFAULT_HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": (
@@ -52,4 +54,5 @@ class BodyLimit:
                 raise HTTPException(413, str(too_large(MAX_BODY)))
             return message
 
-        await self.app(scope, receive_limited if scope["type"] == "http" else receive, send)
+        limited = scope["type"] == "http" and (scope["method"], scope["path"]) not in UPLOADS
+        await self.app(scope, receive_limited if limited else receive, send)

@@ -34,6 +34,7 @@ class Lock(IntEnum):
     MEMORY = 0x41524D14
     WHISPER = 0x41524D15
     UPKEEP = 0x41524D16
+    DOCUMENTS = 0x41524D1D
 
 
 class Base(DeclarativeBase):

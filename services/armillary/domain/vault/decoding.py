@@ -13,7 +13,7 @@ from typing import BinaryIO
 MAX_NOTE_BYTES = 4 * 1024 * 1024
 
 # UTF-32 comes first because its little-endian mark begins with UTF-16's.
-_MARKS = (
+BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
@@ -74,7 +74,7 @@ def unreadable(error: OSError) -> str:
 
 def decode(data: bytes) -> Decoded:
     """Never fails. The text has no byte order mark, NUL or lone surrogate, and its lines end in LF."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    encoding = next((name for mark, name in BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8")
     warning = None
     try:
         text = data.decode(encoding)

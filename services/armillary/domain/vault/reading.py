@@ -19,6 +19,7 @@ from armillary.domain.vault.lookup import (
 from armillary.domain.vault.markdown import Target
 from armillary.domain.vault.models import LinkRow, NoteRow
 from armillary.domain.vault.parsing import split_note
+from armillary.domain.vault.places import in_memory
 from armillary.domain.vault.render.library import Found, Library, Page
 from armillary.domain.vault.render.notes import render_note, render_properties, render_source
 from armillary.domain.vault.roots import roots_of
@@ -69,7 +70,8 @@ def read_note(db: Session, vault: Path, id_or_path: str) -> Note:
 
 def read_document(vault: Path, row: NoteRow, flavour: Flavour) -> Document:
     """Raises OSError."""
-    return split_note(decode(roots_of(vault).read(row.disk_path)).text, flavour)
+    # As Logseq's properties, a document's first lines could pass for its provenance.
+    return split_note(decode(roots_of(vault).read(row.disk_path)).text, Flavour() if in_memory(row.path) else flavour)
 
 
 def open_library(db: Session, vault: Path) -> Library:

@@ -1,0 +1,1 @@
+"""Files imported into the memory folder, as notes whose text is pulled."""
