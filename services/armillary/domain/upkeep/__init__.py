@@ -1,0 +1,1 @@
+"""Keeps memory in order without a model: importance, decay, and proposals for someone to settle."""
