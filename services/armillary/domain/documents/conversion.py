@@ -36,7 +36,6 @@ def convert(name: str, data: bytes, encoding: str | None = None) -> Converted:
         raise InvalidInputError(f"Cannot import {name}: it is damaged. Save or download it again.")
     answer = json.loads(done.stdout)
     if "refused" in answer:
-        raise (TooLargeError if answer["oversized"] else InvalidInputError)(
-            f"Cannot import {name}: {answer['refused']}."
-        )
+        refusal = TooLargeError if answer["oversized"] else InvalidInputError
+        raise refusal(f"Cannot import {name}: {answer['refused']}.")
     return Converted(**answer)

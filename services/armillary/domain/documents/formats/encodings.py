@@ -11,7 +11,14 @@ from armillary.domain.vault.decoding import BYTE_ORDER_MARKS
 _SAMPLE = 65_536
 _LATIN = ["cp1252", "cp1250", "cp1254", "cp1257", "iso8859_2", "mac_roman", "cp850"]
 _OTHERS = ["cp1251", "koi8_r", "cp866", "cp1253", "cp1255", "cp1256", "cp874"]
-_ASIAN = ["cp932", "euc_jp", "gb18030", "big5", "cp949"]
+# Each East Asian encoding, with the first bytes of its punctuation and its everyday characters.
+_ASIAN = {
+    "cp949": {0xA1, 0xA3, *range(0xB0, 0xC9)},
+    "cp932": {*range(0x81, 0x84), *range(0x88, 0x99)},
+    "gb18030": {0xA1, 0xA3, *range(0xB0, 0xD8)},
+    "euc_jp": {0xA1, *range(0xA3, 0xA6), *range(0xB0, 0xD0)},
+    "cp950": {0xA1, *range(0xA4, 0xC7)},
+}
 _CONTROL = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
 # What Windows-1252 makes of other Latin encodings: a symbol, or nothing at all, in the middle of a word.
 _OUT_OF_PLACE = re.compile("\ufffd|[A-Za-z][‚ƒ„†‡ˆ‰˜¡-¬¯±³¶¸¹¼-¿×÷]+[A-Za-z]|[a-z][ŠŽŸŒ]")
@@ -67,5 +74,17 @@ def _guess(data: bytes) -> str:
         return "cp1252"
     # The lines that are all ASCII would drown the evidence.
     telling = b"\n".join(line for line in data.split(b"\n") if not line.isascii())
-    best = from_bytes(telling, cp_isolation=(_LATIN if latin else _OTHERS) + _ASIAN).best()
+    if asian := next((name for name in _ASIAN if _is_everyday_text(telling, name)), None):
+        return asian
+    best = from_bytes(telling, cp_isolation=[*(_LATIN if latin else _OTHERS), *_ASIAN]).best()
     return best.encoding if best else "cp1252"
+
+
+def _is_everyday_text(data: bytes, encoding: str) -> bool:
+    """These encodings accept much of each other's text, but read it as rare characters."""
+    try:
+        runs = re.findall("[^\x00-\x7f]{2,}", data.decode(encoding)[:_SAMPLE])
+    except UnicodeDecodeError:
+        return False
+    everyday = [character.encode(encoding)[0] in _ASIAN[encoding] for run in runs for character in run]
+    return len(everyday) >= 4 and sum(everyday) >= 0.95 * len(everyday)

@@ -12,6 +12,7 @@ HEADING_SCALE = 1.15
 MAX_HEADING = 200
 _BULLET = re.compile("[•◦▪▫‣●○■\uf0a7\uf0b7] ?|[-*] ")
 _NUMBER = re.compile(r"\d{1,3}[.)] ")
+_PAGE_NUMBER = re.compile(r"[- ]*(?:page )?(\d{1,5})(?: ?(?:/|of) ?\d+)?[- ]*", re.IGNORECASE)
 _UNSPACED = re.compile("[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 
 
@@ -52,22 +53,25 @@ def lay_out(pages: list[list[Line]]) -> str:
 
 
 def _without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
-    """Page numbers and running heads: first or last lines that most pages repeat, set apart from the text."""
+    """Leaves out page numbers, and all but the first of a head or foot that most pages repeat."""
+    found = [_edges(number, page) for number, page in enumerate(pages)]
+    seen = Counter(key for edges in found for key in set(edges.values()))
+    running = {key for key, times in seen.items() if times >= 3 and 2 * times > len(pages)}
+    kept: list[list[Line]] = []
+    shown: set[str | int] = set()
+    for page, edges in zip(pages, found, strict=True):
+        dropped = {line for line, key in edges.items() if key in running and (isinstance(key, int) or key in shown)}
+        shown.update(edges.values())
+        kept.append([line for line in page if line not in dropped])
+    return kept
 
-    def edges(number: int, page: list[Line]) -> dict[int, str]:
-        ends = ((0, 1), (len(page) - 1, len(page) - 2)) if page[1:] else ()
-        apart = (at for at, near in ends if abs(page[at].baseline - page[near].baseline) > 2 * page[near].size)
-        # A page number keeps a fixed distance from the page's position. Any other number is content.
-        return {at: re.sub(r"\d{1,5}", lambda n: f"<{int(n[0]) - number}>", page[at].text, count=1) for at in apart}
 
-    found = [edges(number, page) for number, page in enumerate(pages)]
-    seen = Counter(text for each in found for text in set(each.values()))
-    running = {text for text, times in seen.items() if times >= 3 and 2 * times > len(pages)}
-    kept = [
-        [line for at, line in enumerate(page) if each.get(at) not in running]
-        for page, each in zip(pages, found, strict=True)
-    ]
-    return kept if any(kept) else pages
+def _edges(number: int, page: list[Line]) -> dict[Line, str | int]:
+    """The top and bottom lines, if set apart. What may be a page number is known by its distance from `number`."""
+    lines = sorted(page, key=lambda line: line.baseline)
+    ends = (lines[:2], lines[:-3:-1]) if lines[1:] else ()
+    apart = (line for line, near in ends if abs(line.baseline - near.baseline) > 2 * near.size)
+    return {line: int(n[1]) - number if (n := _PAGE_NUMBER.fullmatch(line.text)) else line.text for line in apart}
 
 
 def _blocks(page: list[Line], pitch: float) -> Iterator[list[Line]]:

@@ -17,6 +17,7 @@ MAX_UNPACKED = 200 * 1024 * 1024
 MAX_XML = 60 * 1024 * 1024
 MAX_PARTS = 10_000
 MAX_COLUMNS = 64
+_READ_PARTS = ("styles", "numbering", "footnotes", "endnotes")
 
 
 def read_word(data: bytes) -> Converted:
@@ -39,9 +40,6 @@ def read_word(data: bytes) -> Converted:
     notice = "Its pictures are left out." if reader.runs.pictures else None
     # python-docx makes up this title for a file that has no properties.
     return Converted("docx", markdown, None if title == "Word Document" else title, notice=notice)
-
-
-_READ_PARTS = ("styles", "numbering", "footnotes", "endnotes")
 
 
 def _inner_links(part: Any) -> Iterator[Any]:
@@ -70,13 +68,15 @@ class _Reader:
     def markdown(self, body: Any) -> str:
         blocks: list[str] = []
         code: list[str] = []
+        # The depth of each list item that a deeper one could lie in, and the column where its text starts.
         open_items: list[tuple[int, int]] = []
-        """The depth of each list item that a deeper one could lie in, and the column where its text starts."""
         for element in _blocks(body):
             if element.tag == f"{W}p" and self._styles.is_code(element):
                 code.append(self.runs.plain(element))
                 continue
-            blocks, code = blocks + [fenced("\n".join(code))] if code else blocks, []
+            if code:
+                blocks.append(fenced("\n".join(code)))
+                code, open_items = [], []
             if element.tag == f"{W}tbl":
                 block = self._table(element)
             elif not (text := self.runs.markdown(element, self._part)):
