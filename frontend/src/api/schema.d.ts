@@ -182,6 +182,63 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/briefing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Briefing
+         * @description The project's note and pinned facts, and what other sessions are doing and have done there.
+         */
+        post: operations["briefing"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/briefing/projects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Projects
+         * @description Those that can be previewed, the latest worked in first.
+         */
+        get: operations["projects"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/briefing/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Preview Briefing */
+        get: operations["preview_briefing"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/crons": {
         parameters: {
             query?: never;
@@ -1168,6 +1225,83 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/whisper": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Whisper
+         * @description What to add to this prompt. When it runs out of time, or anything fails, it says nothing.
+         */
+        post: operations["whisper"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/whisper/trial": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try Whisper
+         * @description What a new session in that project would be told, and why. Nothing is recorded.
+         */
+        post: operations["try_whisper"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/whisper/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Whisper Log */
+        get: operations["whisper_log"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/whisper/feedback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Whisper Feedback
+         * @description The person's vote on a candidate, for prompts that share those words with it.
+         */
+        post: operations["whisper_feedback"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1499,6 +1633,43 @@ export interface components {
             at: number;
             /** Skippedms */
             skippedMs: number;
+        };
+        /** BriefedProject */
+        BriefedProject: {
+            /** Key */
+            key: string;
+            /** Name */
+            name: string;
+        };
+        /** BriefedProjects */
+        BriefedProjects: {
+            /** Projects */
+            projects: components["schemas"]["BriefedProject"][];
+        };
+        /** Briefing */
+        Briefing: {
+            /**
+             * Context
+             * @description Empty if there is nothing to say.
+             */
+            context: string;
+        };
+        /** BriefingRequest */
+        BriefingRequest: {
+            /**
+             * Sessionid
+             * @description The agent's own id for the session that asks.
+             */
+            sessionId?: string | null;
+            /** Source */
+            source?: string | null;
+            /** Cwd */
+            cwd?: string | null;
+            /**
+             * Remote
+             * @description The git remote of `cwd`.
+             */
+            remote?: string | null;
         };
         /** Calendar */
         Calendar: {
@@ -2768,6 +2939,38 @@ export interface components {
          * @description One line of a streamed answer: `meta`, any number of `delta`, then `done` or `error`.
          */
         Line: components["schemas"]["MetaLine"] | components["schemas"]["DeltaLine"] | components["schemas"]["DoneLine"] | components["schemas"]["ErrorLine"];
+        /** LoggedWhisper */
+        LoggedWhisper: {
+            /** Id */
+            id: number;
+            /** At */
+            at: number;
+            /** Host */
+            host: string | null;
+            /**
+             * Sessionid
+             * @description As the board has it. Null if no event of that session is stored.
+             */
+            sessionId: string | null;
+            /** Project */
+            project: string | null;
+            /**
+             * Prompt
+             * @description Its start, masked. Null from a host that sends only metadata.
+             */
+            prompt: string | null;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "spoke" | "acknowledgement" | "command" | "notification" | "unrelated" | "repeat" | "late" | "failed";
+            /** Lexical */
+            lexical: string | null;
+            /** Milliseconds */
+            milliseconds: number;
+            /** Candidates */
+            candidates: components["schemas"]["Weighed"][];
+        };
         /**
          * Mention
          * @description A note that links here, with the plain text around each link.
@@ -4030,6 +4233,33 @@ export interface components {
             context: components["schemas"]["TraceContext"];
             resume: components["schemas"]["Resume"] | null;
         };
+        /** Trial */
+        Trial: {
+            /** Context */
+            context: string;
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "spoke" | "acknowledgement" | "command" | "notification" | "unrelated" | "repeat" | "late" | "failed";
+            /**
+             * Lexical
+             * @description A sentence that says why only words were matched.
+             */
+            lexical: string | null;
+            /** Candidates */
+            candidates: components["schemas"]["Weighed"][];
+        };
+        /** TrialRequest */
+        TrialRequest: {
+            /** Prompt */
+            prompt: string;
+            /**
+             * Project
+             * @description The key of a place, as facts have it.
+             */
+            project?: string | null;
+        };
         /** Turn */
         Turn: {
             /**
@@ -4198,6 +4428,132 @@ export interface components {
             revision: number;
             /** @description Null when so much changed that the graph should be refetched. */
             delta: components["schemas"]["GraphDelta"] | null;
+        };
+        /**
+         * Weighed
+         * @description A fact or a passage, as it was judged.
+         */
+        Weighed: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "fact" | "note";
+            /**
+             * Subject
+             * @description A fact's id, or a note's path.
+             */
+            subject: string;
+            /**
+             * Label
+             * @description Who stated the fact, or the passage's heading.
+             */
+            label: string;
+            /**
+             * Text
+             * @description Its start.
+             */
+            text: string;
+            /**
+             * Words
+             * @description The stems that it shares with the prompt.
+             */
+            words: string[];
+            /**
+             * Highlights
+             * @description Where they are in `text`, in UTF-16 code units.
+             * @default []
+             */
+            highlights: [
+                number,
+                number
+            ][];
+            /** Score */
+            score: number;
+            /**
+             * Nudge
+             * @description What feedback added to the score.
+             */
+            nudge: number;
+            /** Gate */
+            gate: number;
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "given" | "weak" | "disliked" | "outdone" | "repeat" | "full";
+            /**
+             * Helpful
+             * @description The person's vote on it, for these words.
+             */
+            helpful: boolean | null;
+        };
+        /** Whisper */
+        Whisper: {
+            /**
+             * Context
+             * @description Empty, or at most 2,400 bytes.
+             */
+            context: string;
+        };
+        /** WhisperLog */
+        WhisperLog: {
+            /** Whispers */
+            whispers: components["schemas"]["LoggedWhisper"][];
+            /**
+             * Next
+             * @description Pass it as `before` for the next page.
+             */
+            next: number | null;
+        };
+        /** WhisperRequest */
+        WhisperRequest: {
+            /** Prompt */
+            prompt: string;
+            /**
+             * Sessionid
+             * @description The agent's own. Without it, nothing stops a repeat.
+             */
+            sessionId?: string | null;
+            /** Cwd */
+            cwd?: string | null;
+            /**
+             * Remote
+             * @description Of the repo around `cwd`.
+             */
+            remote?: string | null;
+            /**
+             * Folders
+             * @description Only these of the vault. `@memory` is the facts.
+             * @default []
+             */
+            folders?: string[];
+            /**
+             * Metadataonly
+             * @description Keep no word of the prompt.
+             * @default false
+             */
+            metadataOnly?: boolean;
+        };
+        /** WhisperVote */
+        WhisperVote: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "fact" | "note";
+            /** Subject */
+            subject: string;
+            /**
+             * Words
+             * @default []
+             */
+            words?: string[];
+            /**
+             * Helpful
+             * @description Null takes the vote back.
+             */
+            helpful: boolean | null;
         };
         /** Workplace */
         Workplace: {
@@ -4569,6 +4925,99 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Differences"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    briefing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BriefingRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Briefing"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    projects: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BriefedProjects"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    preview_briefing: {
+        parameters: {
+            query: {
+                project: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Briefing"];
                 };
             };
             /** @description What happened, and what to do. */
@@ -6400,6 +6849,136 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Use"];
                 };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    whisper: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WhisperRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Whisper"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    try_whisper: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrialRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Trial"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    whisper_log: {
+        parameters: {
+            query?: {
+                spoke?: boolean | null;
+                before?: number | null;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WhisperLog"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    whisper_feedback: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WhisperVote"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What happened, and what to do. */
             default: {

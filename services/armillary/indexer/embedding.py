@@ -8,12 +8,11 @@ from typing import Protocol
 
 from armillary.domain.search.analysis import embedded_text
 from armillary.domain.search.embedder import EmbeddingError, Vector, vector_text
+from armillary.domain.search.meaning import FLOOR_SHARE
 from armillary.domain.search.status import UNEMBEDDED_FACTS
 from armillary.indexer.store import Connection
 
 BATCH = 16
-FLOOR_SHARE = 0.28
-"""The floor lies this far along the way from the cosine of unrelated texts to 1."""
 
 _UNRELATED = (
     "The ferry leaves the harbour twice a day in winter.",

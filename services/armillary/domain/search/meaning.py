@@ -15,6 +15,8 @@ from armillary.infra.settings import get_settings
 MAX_CHARACTERS = 800
 """As long as a chunk. A model's time grows with the length."""
 PATIENCE_SECONDS = 15
+FLOOR_SHARE = 0.28
+"""The floor lies this far along the way from the cosine of unrelated texts to 1."""
 _NOISE = ["xqzvk wplmt", "asdfghjkl", "zzzqqq", "qwfp8271 brxl", "snorblewack flurb", "龖靐"]
 """To a model, all that it cannot read looks alike. A match by meaning must be nearer to the query than these are."""
 

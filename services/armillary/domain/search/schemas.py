@@ -64,6 +64,10 @@ class Filters:
     """The note's date is earlier than this day."""
     paths: tuple[str, ...] | None = None
     """Only these notes."""
+    folders: tuple[str, ...] | None = None
+    """In any of these."""
+    authored: bool = False
+    """Only what stands as the person's word: no template, and nothing from the memory folder."""
 
 
 @dataclass(frozen=True, slots=True)

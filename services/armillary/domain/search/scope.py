@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ARRAY, ColumnElement, Select, Text, any_, func, literal, select, text
+from sqlalchemy import ARRAY, ColumnElement, Select, Text, any_, false, func, literal, or_, select, text
 from sqlalchemy.orm import Session
 
 from armillary.domain.search.models import SearchNote
@@ -13,12 +13,14 @@ from armillary.domain.search.public import SHAREABLE
 from armillary.domain.search.query import storable
 from armillary.domain.search.schemas import Filters
 from armillary.domain.vault.decoding import nfc
+from armillary.domain.vault.grouping import TEMPLATE
 from armillary.domain.vault.models import NoteRow
+from armillary.domain.vault.places import MEMORY
 from armillary.domain.vault.tags import normal_tag
 
 Ints = NDArray[np.int64]
 Scores = NDArray[np.float64]
-KEPT_SCOPES = 4
+KEPT_SCOPES = 8
 
 # Every write to either index updates its state row. Unlike a counter, a transaction's id survives no restore.
 _VERSION = text("SELECT graph.xmin::text, search.xmin::text FROM index_state graph, search_state search")
@@ -86,6 +88,11 @@ def conditions_of(filters: Filters, *, public_only: bool) -> list[ColumnElement[
         found.append(SearchNote.day < filters.before)
     if filters.paths is not None:
         found.append(SearchNote.path == any_(literal(list(map(_clean, filters.paths)), ARRAY(Text))))
+    if filters.folders is not None:
+        starts = (f"{_clean(folder).strip('/')}/".lstrip("/") for folder in filters.folders)
+        found.append(or_(false(), *(func.starts_with(NoteRow.path, start) for start in starts)))
+    if filters.authored:
+        found += [~func.starts_with(NoteRow.path, f"{MEMORY}/"), NoteRow.type != TEMPLATE]
     return found
 
 

@@ -8,6 +8,7 @@ from armillary.domain.sessions.derived_rows import TOPIC
 from armillary.domain.sessions.models import SessionRow, Tombstone
 from armillary.domain.sessions.store import lock_hosts
 from armillary.domain.usage.recording import forget
+from armillary.domain.whisper.forgetting import forget_whispers
 from armillary.infra import bus
 from armillary.infra.errors import NotFoundError
 
@@ -21,6 +22,7 @@ def delete_session(db: Session, public_id: str) -> None:
     if found is None:
         raise NotFoundError(f"There is no session {public_id}.")
     forget(db, found["session_id"])
+    forget_whispers(db, found["host_id"], found["agent_session_id"])
     db.execute(insert(Tombstone).values(**found, public_id=public_id))
     db.execute(delete(SessionRow).where(named))
     bus.announce(db, TOPIC, [found["session_id"]])

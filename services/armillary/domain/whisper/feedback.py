@@ -1,7 +1,7 @@
 """Keeps what people and agents thought of a fact or a note. `votes` says what follows from it."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from sqlalchemy import delete, select, tuple_
 from sqlalchemy.dialects.postgresql import insert
@@ -10,14 +10,15 @@ from sqlalchemy.orm import Session
 from armillary.domain.memory.actors import Actor, label
 from armillary.domain.memory.models import FactRow
 from armillary.domain.memory.visibility import recallable
+from armillary.domain.memory.wording import text_hash
 from armillary.domain.whisper.models import FeedbackRow, UseRow
+from armillary.domain.whisper.schemas import TOPIC, WhisperVote
 from armillary.domain.whisper.uses import Use
 from armillary.domain.whisper.votes import Vote
 from armillary.infra import bus
 from armillary.infra.clock import now_ms
 from armillary.infra.errors import NotFoundError
 
-TOPIC = "whisper"
 PERSON = ""
 
 
@@ -27,8 +28,7 @@ def cast_vote(db: Session, voter: str, occasion: str, project: str | None, use: 
     if helpful is None:
         db.execute(delete(FeedbackRow).filter_by(**key))
     else:
-        mark = use.mark if use.kind == "fact" else None
-        vote = {"mark": mark, "project": project, "words": list(use.words), "helpful": helpful, "at": now_ms()}
+        vote = {"mark": use.mark, "project": project, "words": list(use.words), "helpful": helpful, "at": now_ms()}
         db.execute(insert(FeedbackRow).values(**key, **vote).on_conflict_do_update(index_elements=key, set_=vote))
     bus.announce(db, TOPIC)
 
@@ -45,6 +45,27 @@ def give_feedback(db: Session, actor: Actor, fact_id: str, *, helpful: bool) -> 
     project, words = (last.project, last.words) if last else (actor.project, [])
     use = Use("fact", fact.id, fact.text_hash, words)
     cast_vote(db, actor.host or "agent", project or "", project, use, helpful=helpful)
+
+
+def occasion_of(words: Iterable[str]) -> str:
+    return text_hash(" ".join(sorted(set(words))))
+
+
+def person_feedback(db: Session, vote: WhisperVote) -> None:
+    mark = db.scalar(select(FactRow.text_hash).where(FactRow.id == vote.subject)) if vote.kind == "fact" else None
+    if vote.kind == "fact" and mark is None:
+        raise NotFoundError(f"There is no fact {vote.subject}.")
+    use = Use(vote.kind, vote.subject, mark, vote.words)
+    cast_vote(db, PERSON, occasion_of(vote.words), None, use, helpful=vote.helpful)
+
+
+def person_votes(db: Session, subjects: Collection[str]) -> dict[tuple[str, str, str], bool]:
+    """By kind, subject and occasion, leaving out those that have lapsed."""
+    stands = FeedbackRow.mark.is_not_distinct_from(
+        select(FactRow.text_hash).where(FeedbackRow.kind == "fact", FactRow.id == FeedbackRow.subject).scalar_subquery()
+    )
+    rows = db.scalars(select(FeedbackRow).where(FeedbackRow.voter == PERSON, FeedbackRow.subject.in_(subjects), stands))
+    return {(row.kind, row.subject, row.occasion): row.helpful for row in rows}
 
 
 def votes_on(db: Session, uses: Collection[Use]) -> dict[tuple[str, str], list[Vote]]:

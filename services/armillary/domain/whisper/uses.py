@@ -4,18 +4,19 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Literal, NamedTuple
 
-from sqlalchemy import exists, select
+from sqlalchemy import delete, exists, func, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
 from armillary.domain.memory.actors import Actor
 from armillary.domain.memory.models import FactRow
 from armillary.domain.sessions.models import Tombstone
+from armillary.domain.whisper.gate import Kind
 from armillary.domain.whisper.models import Consultation, FactUsage, UseRow
 from armillary.infra.clock import now_ms
 
 How = Literal["whispered", "briefed", "recalled", "read"]
-Kind = Literal["fact", "note"]
+KEPT = 200_000
 
 
 class Use(NamedTuple):
@@ -52,6 +53,9 @@ def record_uses(db: Session, actor: Actor, how: How, uses: Sequence[Use]) -> Non
     at, session = now_ms(), None if is_deleted(db, actor) else actor.session
     shared = {"how": how, "host_id": actor.host_id, "session": session, "project": actor.project, "at": at}
     db.execute(insert(UseRow), [{**use._asdict(), "words": list(use.words), **shared} for use in uses])
+    oldest_kept = select(func.max(UseRow.id) - KEPT).correlate(None).scalar_subquery()
+    old = select(UseRow.id).where(UseRow.id <= oldest_kept).with_for_update(skip_locked=True)
+    db.execute(delete(UseRow).where(UseRow.id.in_(old.correlate(None))))
     # In order, so that two requests cannot deadlock.
     if ids := sorted({use.subject for use in uses if use.kind == "fact"}):
         first = insert(FactUsage).values([{"fact_id": id_, "uses": 1, "last_at": at} for id_ in ids])

@@ -1,7 +1,7 @@
 """The live events. A new one is a module here and a line in this list."""
 
 from armillary.gateway.hub import Topic
-from armillary.gateway.topics import agents, assets, crons, files, hosts, icons, needs, sync, vault
+from armillary.gateway.topics import agents, assets, crons, files, hosts, icons, needs, sync, vault, whisper
 
 TOPICS: list[Topic] = [
     agents.AGENTS,
@@ -16,4 +16,5 @@ TOPICS: list[Topic] = [
     sync.SYNC,
     vault.INDEX,
     vault.VAULT,
+    whisper.WHISPER,
 ]
