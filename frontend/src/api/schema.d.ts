@@ -2590,6 +2590,17 @@ export interface components {
                 [key: string]: string;
             };
         };
+        /** Imported */
+        Imported: {
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "added" | "refreshed" | "unchanged" | "kept";
+            document: components["schemas"]["ImportedDocument"];
+            /** Notice */
+            notice: string | null;
+        };
         /** ImportedDocument */
         ImportedDocument: {
             /** Path */
@@ -2604,6 +2615,13 @@ export interface components {
             importedAt: number | null;
             /** Edited */
             edited: boolean;
+        };
+        /** ImportedJobs */
+        ImportedJobs: {
+            /** Added */
+            added: string[];
+            /** Replaced */
+            replaced: string[];
         };
         /** Inbox */
         Inbox: {
@@ -3260,15 +3278,6 @@ export interface components {
             /** Filecount */
             fileCount: number;
         };
-        /** Preview */
-        Preview: {
-            /** Description */
-            description: string;
-            /** Timezone */
-            timezone: string;
-            /** Nextruns */
-            nextRuns: number[];
-        };
         /** ProjectSpend */
         ProjectSpend: {
             usage: components["schemas"]["Usage"];
@@ -3595,8 +3604,8 @@ export interface components {
             /** Runners */
             runners: components["schemas"]["Runner"][];
         };
-        /** Saved */
-        Saved: {
+        /** SavedJob */
+        SavedJob: {
             job: components["schemas"]["StoredJob"];
             /**
              * Warning
@@ -3610,6 +3619,15 @@ export interface components {
             host: string;
             /** Text */
             text: string;
+        };
+        /** SchedulePreview */
+        SchedulePreview: {
+            /** Description */
+            description: string;
+            /** Timezone */
+            timezone: string;
+            /** Nextruns */
+            nextRuns: number[];
         };
         /** SearchResults */
         SearchResults: {
@@ -3952,8 +3970,8 @@ export interface components {
             /** Startunknown */
             startUnknown?: true | null;
         };
-        /** Started */
-        Started: {
+        /** StartedRun */
+        StartedRun: {
             record: components["schemas"]["Run"];
         };
         /** Stats */
@@ -4587,24 +4605,6 @@ export interface components {
             /** Toolcalls */
             toolCalls: number;
         };
-        /** Imported */
-        armillary__domain__crons__schemas__Imported: {
-            /** Added */
-            added: string[];
-            /** Replaced */
-            replaced: string[];
-        };
-        /** Imported */
-        armillary__domain__documents__schemas__Imported: {
-            /**
-             * Outcome
-             * @enum {string}
-             */
-            outcome: "added" | "refreshed" | "unchanged" | "kept";
-            document: components["schemas"]["ImportedDocument"];
-            /** Notice */
-            notice: string | null;
-        };
     };
     responses: never;
     parameters: never;
@@ -5079,7 +5079,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Saved"];
+                    "application/json": components["schemas"]["SavedJob"];
                 };
             };
             /** @description What happened, and what to do. */
@@ -5111,7 +5111,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Preview"];
+                    "application/json": components["schemas"]["SchedulePreview"];
                 };
             };
             /** @description What happened, and what to do. */
@@ -5234,7 +5234,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["armillary__domain__crons__schemas__Imported"];
+                    "application/json": components["schemas"]["ImportedJobs"];
                 };
             };
             /** @description What happened, and what to do. */
@@ -5298,7 +5298,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Started"] | components["schemas"]["AlreadyRunning"];
+                    "application/json": components["schemas"]["StartedRun"] | components["schemas"]["AlreadyRunning"];
                 };
             };
             /** @description What happened, and what to do. */
@@ -5546,7 +5546,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["armillary__domain__documents__schemas__Imported"];
+                    "application/json": components["schemas"]["Imported"];
                 };
             };
             /** @description What happened, and what to do. */

@@ -1,4 +1,5 @@
 import { patchBoard } from "../api/agents";
+import { type JobList, patchCrons, refreshOutput } from "../api/crons";
 import { refreshDates, refreshFacets } from "../api/facets";
 import { refreshFlows } from "../api/flows";
 import { patchGraph } from "../api/graph";
@@ -26,6 +27,11 @@ export const HANDLERS = {
   },
   approvals: refreshApprovals,
   assets: refreshNotes,
+  "cron-output": refreshOutput,
+  crons(list: JobList) {
+    patchCrons(list);
+    refreshStats();
+  },
   files(change: FilesChange) {
     refreshWorkplaces();
     refreshSessionFiles(change);

@@ -1,6 +1,7 @@
 import "./needs.css";
 import {
   Bell,
+  CalendarX,
   CircleCheck,
   CircleX,
   GitCompareArrows,
@@ -27,6 +28,7 @@ const LOOKS: Record<string, { icon: LucideIcon; label: string }> = {
   collision: { icon: GitCompareArrows, label: "Collision" },
   service: { icon: HeartCrack, label: "Service" },
   failed: { icon: CircleX, label: "Failed" },
+  cron: { icon: CalendarX, label: "Cron" },
   host: { icon: Unplug, label: "Host" },
   finished: { icon: CircleCheck, label: "Finished" },
 };

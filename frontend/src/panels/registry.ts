@@ -1,6 +1,7 @@
 import {
   Bell,
   BookMarked,
+  CalendarClock,
   ChartColumn,
   ChartNoAxesGantt,
   Gauge,
@@ -33,7 +34,10 @@ function panel(
   return { id, label, icon, View: lazy(load) };
 }
 
-/** In the order of the navigation. A panel fills the shell's main area, and reads its own route. */
+/**
+ * In the order of a phone's navigation; `shell/rail.ts` groups them for a desktop's.
+ * A panel fills the shell's main area, and reads its own route.
+ */
 export const PANELS: readonly Panel[] = [
   panel("brain", "Brain", Orbit, () => import("./brain/BrainPanel")),
   panel("ask", "Ask", MessageCircleQuestionMark, () => import("./ask/AskPanel")),
@@ -42,6 +46,7 @@ export const PANELS: readonly Panel[] = [
   panel("flows", "Flows", ChartNoAxesGantt, () => import("./flows/FlowsPanel")),
   panel("memory", "Memory", BookMarked, () => import("./memory/MemoryPanel")),
   panel("projects", "Projects", SquareKanban, () => import("./projects/ProjectsPanel")),
+  panel("crons", "Crons", CalendarClock, () => import("./crons/CronsPanel")),
   panel("inbox", "Inbox", Inbox, () => import("./inbox/InboxPanel")),
   panel("stats", "Stats", ChartColumn, () => import("./stats/StatsPanel")),
   panel("hosts", "Hosts", Server, () => import("./hosts/HostsPanel")),

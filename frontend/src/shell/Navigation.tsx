@@ -1,5 +1,5 @@
 import { Ellipsis, Search, SlidersHorizontal } from "lucide-react";
-import { useState } from "react";
+import { useLayoutEffect, useRef, useState } from "react";
 import { useGraph } from "../api/graph";
 import { useStatus } from "../api/status";
 import { count } from "../components/count";
@@ -12,21 +12,24 @@ import { PANELS, type Panel } from "../panels/registry";
 import { href } from "../routing";
 import { HOME_PANEL } from "../routing/route";
 import { Menu } from "./Menu";
+import { layRail } from "./rail";
 import { usePhone } from "./usePhone";
 
 const PANELS_IN_BAR = 3;
 const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘K" : "Ctrl+K";
 const STATUS = "status";
 const LINKED = PANELS.filter((panel) => panel.id !== NEEDS);
+const IN_RAIL = LINKED.filter((panel) => panel.id !== STATUS);
+const BAR = { groups: [LINKED.slice(0, PANELS_IN_BAR)], more: LINKED.slice(PANELS_IN_BAR) };
 
-/** A rail on a desktop. On a phone, a bar with the first panels, and the rest under More. */
+/** A rail on a desktop, and a bar on a phone. The panels that it has no room for are under More. */
 export function Navigation({ current }: { current: string }) {
   const phone = usePhone();
-  const [menuOpen, setMenuOpen] = useState(false);
+  const [menu, setMenu] = useState<"More" | "Settings" | null>(null);
+  const [list, height] = useHeight();
   const connection = useConnection();
   const warnings = useWarningCount();
-  const listed = phone ? LINKED.slice(0, PANELS_IN_BAR) : LINKED.filter((panel) => panel.id !== STATUS);
-  const overflow = phone ? LINKED.slice(PANELS_IN_BAR) : [];
+  const { groups, more } = phone ? BAR : layRail(IN_RAIL, height);
   const badge = warnings > 0 && (
     <span className="nav-badge" title={count(warnings, "warning")}>
       {warnings > 99 ? "99+" : warnings}
@@ -46,50 +49,58 @@ export function Navigation({ current }: { current: string }) {
         className="nav-item"
         aria-haspopup="dialog"
         aria-keyshortcuts="Control+K Meta+K"
+        title={phone ? undefined : `Search (${SHORTCUT})`}
         onClick={() => paletteOpen.set(true)}
       >
         <Search />
         Search
-        {!phone && (
-          <span className="nav-shortcut" aria-hidden="true">
-            {SHORTCUT}
-          </span>
-        )}
       </button>
       <NeedsButton current={current === NEEDS} />
-      <div className="nav-panels">
-        {listed.map((panel) => (
-          <PanelLink key={panel.id} panel={panel} current={current} />
+      <div className="nav-panels" ref={list}>
+        {groups.map((group) => (
+          <div key={group[0]?.id} className="nav-group">
+            {group.map((panel) => (
+              <PanelLink key={panel.id} panel={panel} current={current} />
+            ))}
+          </div>
         ))}
+        {more.length > 0 && (
+          <button
+            type="button"
+            className="nav-item"
+            aria-haspopup="dialog"
+            aria-current={more.some((panel) => panel.id === current) || undefined}
+            onClick={() => setMenu("More")}
+          >
+            <Ellipsis />
+            More
+            {phone && badge}
+          </button>
+        )}
       </div>
       {!phone && (
-        <a className="nav-item" href={href(STATUS)} aria-current={current === STATUS ? "page" : undefined}>
-          <ConnectionMark connection={connection} />
-          <span className="visually-hidden">Status: </span>
-          {CONNECTION_LABELS[connection]}
-          {badge}
-        </a>
+        <>
+          <a className="nav-item" href={href(STATUS)} aria-current={current === STATUS ? "page" : undefined}>
+            <ConnectionMark connection={connection} />
+            <span className="visually-hidden">Status: </span>
+            {CONNECTION_LABELS[connection]}
+            {badge}
+          </a>
+          <button
+            type="button"
+            className="nav-item"
+            aria-haspopup="dialog"
+            onClick={() => setMenu("Settings")}
+          >
+            <SlidersHorizontal />
+            Settings
+          </button>
+        </>
       )}
-      <button
-        type="button"
-        className="nav-item"
-        aria-haspopup="dialog"
-        aria-current={overflow.some((panel) => panel.id === current) || undefined}
-        onClick={() => setMenuOpen(true)}
-      >
-        {phone ? <Ellipsis /> : <SlidersHorizontal />}
-        {phone ? "More" : "Settings"}
-        {phone && badge}
-      </button>
-      {menuOpen && (
-        <Menu title={phone ? "More" : "Settings"} onClose={() => setMenuOpen(false)}>
-          {overflow.map((panel) => (
-            <a
-              key={panel.id}
-              className="nav-item card"
-              href={href(panel.id)}
-              onClick={() => setMenuOpen(false)}
-            >
+      {menu && (
+        <Menu title={menu} onClose={() => setMenu(null)}>
+          {(menu === "More" ? more : []).map((panel) => (
+            <a key={panel.id} className="nav-item card" href={href(panel.id)} onClick={() => setMenu(null)}>
               <panel.icon />
               {panel.label}
               {panel.id === STATUS && badge}
@@ -99,6 +110,19 @@ export function Navigation({ current }: { current: string }) {
       )}
     </nav>
   );
+}
+
+function useHeight() {
+  const element = useRef<HTMLDivElement>(null);
+  const [height, setHeight] = useState(0);
+  useLayoutEffect(() => {
+    const measure = () => setHeight(element.current?.clientHeight ?? 0);
+    const observer = new ResizeObserver(measure);
+    if (element.current) observer.observe(element.current);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return [element, height] as const;
 }
 
 function PanelLink({ panel, current }: { panel: Panel; current: string }) {

@@ -7,9 +7,9 @@ import { Page, PageHeader } from "../../components/Page";
 import { Segmented } from "../../components/Segmented";
 import { Empty } from "../../components/States";
 import { href, setParams, useRoute } from "../../routing";
-import { formatDuration } from "../../time/duration";
 import { Activity, sessionsOf } from "./Activity";
 import { Block } from "./Block";
+import { CronHealth } from "./CronHealth";
 import { costOf, dollars, hours, short, tokensOf } from "./figures";
 import { WeekClock, YearMap } from "./Heat";
 import { Ranking } from "./Ranking";
@@ -106,20 +106,7 @@ function Figures({ stats, cost }: { stats: Stats; cost: Cost }) {
           </p>
         )}
       </Block>
-      {crons.length > 0 && (
-        <Block title="Cron health" span={6}>
-          <Ranking
-            empty="No jobs"
-            rows={crons.map((job) => ({
-              name: job.name,
-              detail: job.id,
-              weight: job.runs ? job.ok / job.runs : 0,
-              figure: `${job.ok} of ${job.runs} ok`,
-              aside: `about ${formatDuration(job.avgMs)} each`,
-            }))}
-          />
-        </Block>
-      )}
+      {crons.length > 0 && <CronHealth crons={crons} />}
     </div>
   );
 }

@@ -9,7 +9,7 @@ from armillary.domain.crons.models import JobRow, RunRow
 from armillary.domain.crons.obstacles import no_runner
 from armillary.domain.crons.runners.roster import runner_of
 from armillary.domain.crons.schedules import parse
-from armillary.domain.crons.schemas import Imported, Job
+from armillary.domain.crons.schemas import ImportedJobs, Job
 from armillary.domain.hosts.models import Host
 from armillary.infra import bus
 from armillary.infra.errors import ConflictError, InvalidInputError, NotFoundError
@@ -71,7 +71,7 @@ def save_job(db: Session, given: Job, now: int) -> JobRow:
     return row
 
 
-def import_jobs(db: Session, jobs: list[Job], now: int) -> Imported:
+def import_jobs(db: Session, jobs: list[Job], now: int) -> ImportedJobs:
     """All of them or none."""
     slots.lock_jobs(db)
     known, saved = set(db.scalars(select(JobRow.id))), list[str]()
@@ -83,7 +83,7 @@ def import_jobs(db: Session, jobs: list[Job], now: int) -> Imported:
         except InvalidInputError as error:
             raise InvalidInputError(f'Job {number}, "{job.name}": {error} Nothing was imported.') from None
         saved.append(job_id)
-    return Imported(
+    return ImportedJobs(
         added=[each for each in saved if each not in known], replaced=[each for each in saved if each in known]
     )
 

@@ -12,7 +12,17 @@ from armillary.domain.crons.history import ENDED, find_runs, latest_of_each
 from armillary.domain.crons.models import JobRow, RunRow
 from armillary.domain.crons.obstacles import obstacles
 from armillary.domain.crons.schedules import describe, parse, slots_after
-from armillary.domain.crons.schemas import OPEN, Job, JobFile, JobList, JobView, Preview, Saved, State, StoredJob
+from armillary.domain.crons.schemas import (
+    OPEN,
+    Job,
+    JobFile,
+    JobList,
+    JobView,
+    SavedJob,
+    SchedulePreview,
+    State,
+    StoredJob,
+)
 from armillary.domain.hosts.models import Host
 from armillary.infra.settings import get_settings
 
@@ -26,10 +36,10 @@ def _stored(row: JobRow, host: str | None) -> StoredJob:
     return StoredJob(host=host, **{name: getattr(row, name) for name in StoredJob.model_fields if name != "host"})
 
 
-def saved_job(db: Session, job_id: str) -> Saved:
+def saved_job(db: Session, job_id: str) -> SavedJob:
     row, host = db.execute(_JOBS.where(JobRow.id == job_id)).one()
     warning = _GOES_WITH_THE_DEMO if row.demo else obstacles(db, [row])[job_id]
-    return Saved(job=_stored(row, host), warning=warning)
+    return SavedJob(job=_stored(row, host), warning=warning)
 
 
 def list_jobs(db: Session) -> JobList:
@@ -62,7 +72,7 @@ def export_jobs(db: Session) -> JobFile:
     return JobFile(jobs=[Job(**dict(_stored(row, host))) for row, host in db.execute(_JOBS.where(~JobRow.demo))])
 
 
-def preview(schedule: str, timezone: str | None, now: int) -> Preview:
+def preview(schedule: str, timezone: str | None, now: int) -> SchedulePreview:
     parsed, zone = parse(schedule), zone_name(timezone) if timezone else get_settings().timezone
     coming = list(islice(slots_after(parsed, ZoneInfo(zone), now), PREVIEWED))
-    return Preview(description=describe(parsed), timezone=zone, next_runs=coming)
+    return SchedulePreview(description=describe(parsed), timezone=zone, next_runs=coming)

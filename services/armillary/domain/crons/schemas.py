@@ -115,12 +115,12 @@ class JobList(ApiModel):
     timezone: str = Field(description="The server's.")
 
 
-class Saved(ApiModel):
+class SavedJob(ApiModel):
     job: StoredJob
     warning: str | None = Field(description="Why it cannot run as things stand.")
 
 
-class Started(ApiModel):
+class StartedRun(ApiModel):
     record: Run
 
 
@@ -133,7 +133,7 @@ class RunPage(ApiModel):
     next: str | None = Field(description="The `after` of the next page.")
 
 
-class Preview(ApiModel):
+class SchedulePreview(ApiModel):
     description: str
     timezone: str
     next_runs: list[int]
@@ -144,7 +144,7 @@ class JobFile(ApiModel):
     jobs: list[Job]
 
 
-class Imported(ApiModel):
+class ImportedJobs(ApiModel):
     added: list[str]
     replaced: list[str]
 

@@ -15,16 +15,16 @@ from armillary.domain.crons.runs import lock_run
 from armillary.domain.crons.schemas import (
     AlreadyRunning,
     Calendar,
-    Imported,
+    ImportedJobs,
     Job,
     JobFile,
     JobList,
-    Preview,
     Run,
     RunDetail,
     RunPage,
-    Saved,
-    Started,
+    SavedJob,
+    SchedulePreview,
+    StartedRun,
 )
 from armillary.domain.stats.calendar import zone_named
 from armillary.infra.clock import now_ms
@@ -47,14 +47,14 @@ def crons() -> JobList:
 
 
 @router.post("")
-def save_cron(job: Job) -> Saved:
+def save_cron(job: Job) -> SavedJob:
     """Replaces the whole job of that id."""
     with transaction() as db:
         return listing.saved_job(db, jobs.save_job(db, job, now_ms()).id)
 
 
 @router.get("/preview")
-def preview_schedule(schedule: Annotated[str, Query(max_length=1000)], timezone: str | None = None) -> Preview:
+def preview_schedule(schedule: Annotated[str, Query(max_length=1000)], timezone: str | None = None) -> SchedulePreview:
     return listing.preview(schedule, timezone, now_ms())
 
 
@@ -81,7 +81,7 @@ def export_crons() -> JobFile:
 
 
 @router.post("/import")
-def import_crons(file: JobFile) -> Imported:
+def import_crons(file: JobFile) -> ImportedJobs:
     """Adds the jobs, and replaces those of the same id. If one is refused, none is saved."""
     with transaction() as db:
         return jobs.import_jobs(db, file.jobs, now_ms())
@@ -111,7 +111,7 @@ def _look_in(run_id: int) -> Run:
 
 
 @router.post("/{id}/run")
-async def run_cron(job_id: JobId, request: Request, wait: bool = True) -> Started | AlreadyRunning:
+async def run_cron(job_id: JobId, request: Request, wait: bool = True) -> StartedRun | AlreadyRunning:
     """Answers when the run has ended, or at once with `wait=false`. Hanging up does not cancel it."""
     run = await to_thread.run_sync(_start, job_id)
     if run is None:
@@ -120,7 +120,7 @@ async def run_cron(job_id: JobId, request: Request, wait: bool = True) -> Starte
         await asyncio.sleep(LOOK_SECONDS)
         with suppress(*OUTAGES):
             run = await to_thread.run_sync(_look_in, run.id)
-    return Started(record=run)
+    return StartedRun(record=run)
 
 
 @router.post("/{id}/cancel", status_code=204)
