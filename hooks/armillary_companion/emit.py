@@ -28,7 +28,12 @@ MAX_TAIL = 64 << 10
 STDIN_SECONDS = 2
 MAX_UNSENT_FILES = 10_000
 MAX_UNSENT_BYTES = 256 << 20
-SWITCHES = {"PermissionRequest": b'"approvals":true'}
+SWITCHES = {
+    "PermissionRequest": b'"approvals":true',
+    "UserPromptSubmit": b'"whisper":true',
+    "BeforeAgent": b'"whisper":true',
+    "SessionStart": b'"briefing":true',
+}
 """For each event that has a waiting hook, what config.json holds when it is on. Parsing would cost every host."""
 _PASSED_ON = (b"HOME", b"PATH", b"LANG", b"LC_ALL", b"LC_CTYPE", b"SSL_CERT_FILE", b"SSL_CERT_DIR")
 

@@ -26,4 +26,6 @@ def report_of(state: State) -> dict[str, Any]:
         "agents": {agent.source: agent.version() for agent in AGENTS.values() if agent.tool in config.hooks},
         "home": state.folder.parent.as_posix(),
         "metadataOnly": config.metadata_only,
+        "whisper": "off" if not config.whisper else "scoped" if config.whisper_in or config.whisper_from else "all",
+        "briefing": config.briefing,
     }

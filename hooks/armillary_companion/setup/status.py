@@ -21,6 +21,7 @@ from armillary_companion.setup import codex
 from armillary_companion.setup.commands import hook_arguments, hook_entries, is_ours
 from armillary_companion.setup.edits import parse_settings, read_text
 from armillary_companion.setup.lifecycle import SCRIPT, own_command
+from armillary_companion.setup.memory_switches import briefing_line, whisper_line
 from armillary_companion.setup.merging import find_hooks
 from armillary_companion.state import Config, State
 
@@ -107,6 +108,10 @@ def _queue(state: State, config: Config) -> Iterator[Finding]:
         yield Finding(NOTE, "Only metadata is sent")
     if config.approvals:
         yield Finding(NOTE, f"Permission requests wait {config.approval_wait} s for an answer from the server")
+    if config.whisper:
+        yield Finding(NOTE, whisper_line(config))
+    if config.briefing:
+        yield Finding(NOTE, briefing_line(config))
     for folder in config.exclude:
         yield Finding(NOTE, f"Nothing is sent from {folder}")
 

@@ -9,9 +9,15 @@ from pathlib import Path
 from armillary_companion.sending.privacy import Exclusions
 from armillary_companion.state import State
 from armillary_companion.waiting.approval import ask_for_approval
+from armillary_companion.waiting.memory import ask_for_briefing, ask_for_whisper
 from armillary_companion.waiting.occasion import Occasion
 
-HOOKS = {"PermissionRequest": ask_for_approval}
+HOOKS = {
+    "PermissionRequest": ask_for_approval,
+    "UserPromptSubmit": ask_for_whisper,
+    "BeforeAgent": ask_for_whisper,
+    "SessionStart": ask_for_briefing,
+}
 
 
 def answer(folder: str, source: str, event: str, event_id: str | None, content: bytes) -> None:

@@ -6,6 +6,7 @@ import { Button } from "../../components/Button";
 import { Chip } from "../../components/Chip";
 import { Command } from "../../components/Command";
 import { count } from "../../components/count";
+import { href } from "../../routing";
 import { describeSkew, updateCommand } from "./facts";
 import { RenameDialog, RevokeDialog } from "./HostDialogs";
 
@@ -105,6 +106,8 @@ function Facts({ host }: { host: Host }) {
           {host.python && <Chip>Python {host.python}</Chip>}
           {host.platform && <Chip>{host.platform}</Chip>}
           {host.metadataOnly && <Chip>Metadata only</Chip>}
+          <Chip href={href("memory", "whisper")}>Whisper: {host.whisper}</Chip>
+          <Chip>Briefing: {host.briefing ? "on" : "off"}</Chip>
         </div>
       )}
     </>

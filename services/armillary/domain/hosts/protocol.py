@@ -33,6 +33,8 @@ class Report(ApiModel):
     agents: dict[Label, Label | None] = Field({}, max_length=50)
     home: HostPath | None = None
     metadata_only: bool = False
+    whisper: Label = "off"
+    briefing: bool = False
 
 
 class JoinRequest(ApiModel):

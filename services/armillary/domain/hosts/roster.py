@@ -38,6 +38,8 @@ def _view(host: Host, token_id: int | None) -> HostView:
         agents=report.agents,
         home=host.home,
         metadata_only=report.metadata_only,
+        whisper=report.whisper,
+        briefing=report.briefing,
         backlog=host.backlog,
         dropped=host.dropped,
     )

@@ -44,6 +44,8 @@ class HostView(ApiModel):
     agents: dict[str, str | None] = Field(description="Each source that has hooks, with its version if known.")
     home: str | None
     metadata_only: bool
+    whisper: str = Field(description="`off`, `scoped` or `all`, as the host has chosen.")
+    briefing: bool
     backlog: int = Field(description="Events waiting on the host at its last contact.")
     dropped: int = Field(description="Events that the host could not keep or the server could not read.")
 
