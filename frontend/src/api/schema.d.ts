@@ -2560,6 +2560,13 @@ export interface components {
             /** Metadataonly */
             metadataOnly: boolean;
             /**
+             * Whisper
+             * @description `off`, `scoped` or `all`, as the host has chosen.
+             */
+            whisper: string;
+            /** Briefing */
+            briefing: boolean;
+            /**
              * Backlog
              * @description Events waiting on the host at its last contact.
              */

@@ -13,6 +13,7 @@ import { patchIndexStatus } from "../api/status";
 import { refreshSessionFiles, refreshSessions } from "../api/traces";
 import type { BoardChange, FilesChange, IndexStatus, VaultChange } from "../api/types";
 import { refreshUse } from "../api/use";
+import { refreshWhispers } from "../api/whisper";
 import { refreshWorkplaces } from "../api/workplaces";
 import { editedFiles } from "./edits";
 
@@ -52,4 +53,5 @@ export const HANDLERS = {
     refreshUse();
     refreshNotes();
   },
+  whisper: refreshWhispers,
 };

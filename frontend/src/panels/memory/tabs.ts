@@ -12,4 +12,5 @@ export interface Tab {
 /** In order; the first is the panel's own address. A view lies inside the page, under the header and the tabs. */
 export const TABS: readonly Tab[] = [
   { id: "facts", label: "Facts", View: lazy(() => import("./facts/FactsView")) },
+  { id: "whisper", label: "Whisper", View: lazy(() => import("./whisper/WhisperView")) },
 ];

@@ -17,10 +17,13 @@ from armillary.domain.search.models import FactVector, SearchState
 from armillary.domain.search.query import Query, parse_query
 from armillary.domain.search.ranking import scaled
 from armillary.domain.search.scope import Scores, best
+from armillary.domain.upkeep.models import Standing
 from armillary.infra.settings import get_settings
 
 DENSE_SHARE = 0.5
 """More than for notes: a fact has few words, so a question often shares none."""
+IMPORTANCE_SHARE = 0.15
+"""How far a much used fact may rise among the matches."""
 PATIENCE_SECONDS = 5
 
 _lexicon = Lexicon()
@@ -104,7 +107,11 @@ def search_facts(db: Session, query: str, condition: Condition, limit: int, *, t
     field = field_of(db, condition, [*parsed.terms, *parsed.completions], parsed.prefixes)
     meaning = pending if isinstance(pending, str) else pending.wait(PATIENCE_SECONDS)
     scores, _ = _rank(db, field, parsed, meaning if isinstance(meaning, Meaning) else None)
-    return [fact for _, fact in facts_at(db, field, best(scores, limit))][:limit]
+    found = facts_at(db, field, best(scores, 2 * limit))
+    standings = select(Standing.fact_id, Standing.importance).where(Standing.fact_id.in_([f.id for _, f in found]))
+    importance = dict(db.execute(standings).all())
+    found.sort(key=lambda each: -scores[each[0]] * (1 + IMPORTANCE_SHARE * importance.get(each[1].id, 0)))
+    return [fact for _, fact in found[:limit]]
 
 
 def neighbours(db: Session, fact: FactRow, condition: Condition, limit: int) -> list[Neighbour]:
