@@ -16,6 +16,7 @@ from armillary.ask.providers.base import Connection, Ending, ProviderError
 from armillary.domain.ask import leases
 from armillary.domain.ask.citations import check_citations
 from armillary.domain.ask.context import choose_sources
+from armillary.domain.ask.facts import relevant_facts
 from armillary.domain.ask.history import shareable_history
 from armillary.domain.ask.leases import Claim
 from armillary.domain.ask.passages import best_passages
@@ -52,7 +53,8 @@ def _prepare(db: Session, claim: Claim, provider: str, connection: Connection) -
     scope, sources = choose_sources(db, claim.question, history, connection.context_tokens)
     notes = [source.note for source in sources]
     grounds = Grounds(provider=provider, model=connection.model, passages_only=False, scope=scope, sources=notes)
-    return build_prompt(claim.question, history, sources, scope, connection.context_tokens), grounds
+    facts = relevant_facts(db, claim.question, history, claim.project)
+    return build_prompt(claim.question, history, sources, scope, connection.context_tokens, facts), grounds
 
 
 def _cost(connection: Connection | None, ending: Ending) -> float | None:

@@ -15,6 +15,7 @@ from armillary.gateway.demo_player import DemoPlayer
 from armillary.gateway.gate import Gate
 from armillary.gateway.guards import BodyLimit, ProtectiveHeaders
 from armillary.gateway.hub import Hub
+from armillary.gateway.mcp import endpoint
 from armillary.gateway.relay import Relay, ingest_connections
 from armillary.gateway.routes import ROUTERS
 from armillary.gateway.routes.status import VERSION
@@ -25,10 +26,15 @@ from armillary.infra.web import install_error_handlers
 
 @asynccontextmanager
 async def _lifespan(_app: FastAPI) -> AsyncIterator[dict[str, Any]]:
-    async with Hub(TOPICS).running() as hub, ingest_connections() as ingest, Switchboard().running() as switchboard:
+    async with (
+        Hub(TOPICS).running() as hub,
+        ingest_connections() as ingest,
+        Switchboard().running() as switchboard,
+        endpoint.McpHost().running() as mcp,
+    ):
         demo = DemoPlayer(ingest)
         with heartbeat("gateway"):
-            yield {"hub": hub, "ingest": ingest, "demo": demo, "switchboard": switchboard}
+            yield {"hub": hub, "ingest": ingest, "demo": demo, "switchboard": switchboard, "mcp": mcp}
         await demo.stop()
 
 
@@ -52,6 +58,7 @@ def create_app() -> FastAPI:
         ],
     )
     install_error_handlers(app)
+    app.router.routes.append(endpoint.route)
     for router in (*ROUTERS, dashboard.router):
         app.include_router(router)
     return app

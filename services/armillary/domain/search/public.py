@@ -8,10 +8,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from typing import cast
 
 from sqlalchemy import ARRAY, BigInteger, Text, any_, func, literal, select
 from sqlalchemy.orm import Session
 
+from armillary.domain.memory.terms import Authority
 from armillary.domain.search.masking import mask_links, mask_names, written_targets
 from armillary.domain.search.models import SearchNote
 from armillary.domain.search.privacy import in_private_folder, is_private
@@ -19,7 +21,7 @@ from armillary.domain.search.query import storable
 from armillary.domain.search.schemas import NoteText
 from armillary.domain.vault.decoding import Decoded, decode, digest_of, fold
 from armillary.domain.vault.lookup import resolve_targets, vault_flavour
-from armillary.domain.vault.markdown import Target
+from armillary.domain.vault.markdown import LinkForm, Target
 from armillary.domain.vault.models import LinkRow, NoteRow
 from armillary.domain.vault.parsing import ParsedNote, parse_note
 from armillary.domain.vault.places import DOCUMENTS, MEMORY, in_memory, is_document
@@ -74,7 +76,7 @@ class Screen:
         if row.excluded or (file := file or public_file(row.path, row.disk_path)) is None:
             return None
         indexed = self._db.execute(select(LinkRow.text, LinkRow.form).where(LinkRow.source == row.path)).all()
-        links, fresh = {Target(*link) for link in indexed}, set()
+        links, fresh = {Target(text, cast(LinkForm, form)) for text, form in indexed}, set()
         if file.digest != row.digest:
             fresh = {link.target for link in self.parse(row.path, file.text).facts.links}
         # Foam gives a wikilink its path in a definition, which only a parse finds.
@@ -89,6 +91,10 @@ class Screen:
     def text(self, text: str, source: str = "") -> str:
         """For markdown that is no whole note. Its links are read as if from the note at `source`."""
         return self._masked(source, text, set(), set())
+
+    def fact(self, text: str, authority: str) -> str:
+        """Only a person's links are masked, or an agent could test names by remembering them."""
+        return self.text(text) if authority == Authority.HUMAN else text
 
     def hidden_tags(self, tags: Iterable[str]) -> set[str]:
         """Those that name a private note, as a tag in Logseq does."""

@@ -24,8 +24,9 @@ def retrieve(
     limit: int = 20,
     filters: Filters | None = None,
     patience: float = PATIENCE_SECONDS,
+    one_each: bool = False,
 ) -> Retrieved:
-    """Ranks chunks, of which several may be from one note. Any text is a valid query.
+    """Ranks chunks, of which several may be from one note unless `one_each` is set. Any text is a valid query.
 
     With `public_only`, no passage is from a note that is private, in the index or on the disk, nor from
     a topic file, and links to private notes are masked.
@@ -38,7 +39,8 @@ def retrieve(
     while len(passages) < limit and len(chunks := best(remaining, limit - len(passages))):
         remaining[chunks] = 0
         for chunk, stored in read_chunks(db, scope, chunks).items():
-            if public and not public.allows(stored):
+            is_repeat = one_each and any(passage.path == stored.path for passage in passages)
+            if is_repeat or (public and not public.allows(stored)):
                 note = scope.owners[chunk]
                 remaining[scope.starts[note] : scope.starts[note + 1]] = 0
                 continue

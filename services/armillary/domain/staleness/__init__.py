@@ -1,0 +1,1 @@
+"""Notes that may no longer be true."""
