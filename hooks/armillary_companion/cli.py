@@ -7,6 +7,7 @@ import io
 import sys
 
 from armillary_companion.agents import AGENTS
+from armillary_companion.bridge.relay import relay
 from armillary_companion.errors import CompanionError
 from armillary_companion.sending.background import sender_stopped, sync
 from armillary_companion.setup import configuring, lifecycle
@@ -32,6 +33,7 @@ def _parser() -> argparse.ArgumentParser:
         help="only this agent; may be repeated",
     )
     join.add_argument("--notify", action="store_true", help="also set Codex's notify, which needs no trust")
+    join.add_argument("--no-mcp", action="store_true", help="give the agents no MCP server for memory and notes")
     join.add_argument("--print", action="store_true", help="print the hooks and change nothing")
     command("status", "Check the whole path from each agent to the server.")
     command("sync", "Send everything that is waiting, and return when it is stored.")
@@ -39,9 +41,11 @@ def _parser() -> argparse.ArgumentParser:
     emit = command("emit", "Relay one JSON event from any tool. Always silent, and always exits 0.")
     emit.add_argument("--source", metavar="SLUG", help="the tool's name on the board")
     emit.add_argument("payload", nargs="?", metavar="JSON", help="read from stdin if left out")
+    bridge = command("mcp", "Serve MCP on stdin and stdout, for an agent on this host.")
+    bridge.add_argument("--source", metavar="SLUG", default="", help="the agent's name, which its facts will bear")
     command("stop", "End the sender. The next hook starts it again.")
     command("update", "Install the server's companion, or repair this one.")
-    uninstall = command("uninstall", "Remove the hooks and ~/.armillary.")
+    uninstall = command("uninstall", "Remove the hooks, the MCP server and ~/.armillary.")
     for asking in (join, uninstall):
         asking.add_argument("--yes", action="store_true", help="do not ask")
         asking.add_argument("--dry-run", action="store_true", help="show the plan and change nothing")
@@ -54,8 +58,10 @@ def _dispatch(state: State, options: argparse.Namespace) -> int:
     if options.command == "join" and options.print:
         lifecycle.print_hooks(state, options.tool)
     elif options.command == "join":
-        choices = {"notify": options.notify, "yes": options.yes, "dry_run": options.dry_run}
+        choices = {"notify": options.notify, "mcp": not options.no_mcp, "yes": options.yes, "dry_run": options.dry_run}
         lifecycle.join(state, options.url, options.code, options.tool, **choices)
+    elif options.command == "mcp":
+        relay(state, options.source)
     elif options.command == "status":
         return status(state)
     elif options.command == "sync":

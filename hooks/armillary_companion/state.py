@@ -36,6 +36,8 @@ class Config:
     code_digest: str = ""
     hooks: dict[str, str] = field(default_factory=dict)
     """The folder of each agent that has our hooks. The sender does not see the variables that moved it."""
+    mcp: dict[str, str] = field(default_factory=dict)
+    """For each agent that has the MCP bridge, the file that says so."""
     hermes: str = ""
     """The home of Hermes Agent, if its sessions are sent."""
     exclude: list[str] = field(default_factory=list)

@@ -20,7 +20,7 @@ _HASH = re.compile(r"""\s*trusted_hash\s*=\s*["']([^"']*)""")
 _DISABLED = re.compile(r"\s*enabled\s*=\s*false")
 
 
-def _statements(text: str) -> list[str]:
+def statements_of(text: str) -> list[str]:
     """The lines, with those of one array or string kept together. Joined, they are the text."""
     statements, start, depth = [], 0, 0
     for token in _TOKEN.finditer(text):
@@ -34,7 +34,7 @@ def _statements(text: str) -> list[str]:
 
 
 def notify_setting(text: str) -> str | None:
-    for statement in _statements(text):
+    for statement in statements_of(text):
         if statement.lstrip().startswith("["):
             break
         if _NOTIFY.match(statement):
@@ -43,7 +43,7 @@ def notify_setting(text: str) -> str | None:
 
 
 def _replaced(text: str, old: str, new: str) -> str:
-    statements = _statements(text)
+    statements = statements_of(text)
     statements[statements.index(old)] = new
     return "".join(statements)
 
@@ -66,7 +66,7 @@ def without_notify(text: str) -> str:
 def _trusted_hashes(text: str) -> dict[str, str | None]:
     hashes: dict[str, str | None] = {}
     key = None
-    for statement in _statements(text):
+    for statement in statements_of(text):
         if statement.lstrip().startswith("["):
             key = None
             if header := _HOOK_STATE.match(statement):

@@ -38,6 +38,12 @@ class Edit(NamedTuple):
     path: Path
     summary: str
     change: Callable[[str], str]
+    advice: str = "Mend it and try again; `join --print` shows the hooks, for adding by hand."
+
+    def then(self, other: Edit) -> Edit:
+        """Both as one change to their file, which so has one backup."""
+        summary = f"{self.summary} and {other.summary.partition(': ')[2]}"
+        return self._replace(summary=summary, change=lambda text: other.change(self.change(text)))
 
     def outcome(self) -> bytes | None:
         """The file's new content, or None if it is as it should be. Raises if it cannot be read or written."""
@@ -55,7 +61,7 @@ class Edit(NamedTuple):
         except (OSError, ValueError, RecursionError) as error:
             raise CompanionError(
                 f"Cannot change {self.path}: {getattr(error, 'strerror', None) or error}. It was left as it is. "
-                "Mend it and try again; `join --print` shows the hooks, for adding by hand."
+                + self.advice
             ) from None
 
     def _back_up(self) -> Path:
@@ -124,7 +130,11 @@ def uninstalling(agent: Agent, folder: Path) -> list[Edit]:
 
 
 def needed(edits: list[Edit]) -> list[Edit]:
-    return [edit for edit in edits if edit.outcome() is not None]
+    by_file: dict[Path, Edit] = {}
+    for edit in edits:
+        if edit.outcome() is not None:
+            by_file[edit.path] = by_file[edit.path].then(edit) if edit.path in by_file else edit
+    return list(by_file.values())
 
 
 def agreed(steps: list[str], edits: list[Edit], *, yes: bool, dry_run: bool) -> bool:

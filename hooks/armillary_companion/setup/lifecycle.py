@@ -25,6 +25,7 @@ from armillary_companion.sending.report import report_of
 from armillary_companion.sending.sender import Sender, backlog
 from armillary_companion.setup.commands import WINDOWS, base_interpreter, hook_entries
 from armillary_companion.setup.edits import agreed, installing, needed, uninstalling
+from armillary_companion.setup.registering import NAME, SNIPPET, is_taken, registering, server_file, unregistering
 from armillary_companion.state import Config, State, write_whole
 from armillary_companion.transcripts.hermes import hermes_home
 from armillary_companion.transcripts.sources import streams
@@ -107,7 +108,15 @@ def announce(state: State) -> None:
 
 
 def join(
-    state: State, url: str | None, code: str | None, tools: list[str], *, notify: bool, yes: bool, dry_run: bool
+    state: State,
+    url: str | None,
+    code: str | None,
+    tools: list[str],
+    *,
+    notify: bool,
+    mcp: bool,
+    yes: bool,
+    dry_run: bool,
 ) -> None:
     """Without an address and a code, it adds hooks to a host that has joined."""
     if url and not code:
@@ -115,7 +124,12 @@ def join(
     old = _config_if_any(state) if url else state.config()
     url = base_url(url) if url else None
     agents = _chosen(tools)
-    edits = needed([edit for agent in agents for edit in installing(state, agent, agent.folder(), notify=notify)])
+    edits, files = [], {agent.tool: server_file(agent, agent.folder()) for agent in agents}
+    for agent in agents:
+        edits += installing(state, agent, agent.folder(), notify=notify)
+        edits.append(registering(state, agent, files[agent.tool]) if mcp else unregistering(agent, files[agent.tool]))
+    edits, taken = needed(edits), [agent for agent in agents if mcp and is_taken(agent, files[agent.tool])]
+    bridged = {agent.tool: str(files[agent.tool]) for agent in agents if mcp and agent not in taken}
     steps = (
         [f"Join {url}, which will get your agents' prompts, tool calls and output, past and future, secrets masked"]
         if url
@@ -126,6 +140,8 @@ def join(
         steps.append(f"Read Hermes Agent's sessions from {hermes}, changing nothing there")
     elif "hermes" in tools:
         raise CompanionError("Hermes Agent has no folder here. Run it once, or set HERMES_HOME.")
+    if bridged:
+        steps.append("Let the agents read your notes, but no private one, and share a memory (--no-mcp declines this)")
     if not agreed([*steps, f"Install the companion in {state.folder}"], edits, yes=yes, dry_run=dry_run):
         return
     state.create()
@@ -134,6 +150,7 @@ def join(
         _install_program(state)
         config = _redeem(state, url, code, old) if url and code else state.config()
         config.hooks.update({agent.tool: str(agent.folder()) for agent in agents})
+        config.mcp = {**{tool: file for tool, file in config.mcp.items() if tool not in files}, **bridged}
         config.hermes = str(hermes or config.hermes)
         state.save(config)
         for edit in edits:
@@ -148,6 +165,10 @@ def join(
         print(f"{error} Events will wait here until it answers.")
     if any(streams(config)):
         wake(state)
+    if bridged:
+        print(f"So that agents use the memory, add this to CLAUDE.md, AGENTS.md or GEMINI.md:\n\n{SNIPPET}\n")
+    for agent in taken:
+        print(f"{agent.title} has an MCP server of your own named {NAME}, which was left as it is.")
     print(f"This host has joined as {config.name}. Agents report from their next start.")
     if not (agents or tools or hermes):
         print(f"No agent was found. After installing one, run: {own_command(state)} join")
@@ -186,8 +207,12 @@ def uninstall(state: State, *, yes: bool, dry_run: bool) -> None:
     edits = []
     for agent in AGENTS.values():
         joined_in = config.hooks.get(agent.tool) if config else None
+        files = {Path(config.mcp[agent.tool])} if config and agent.tool in config.mcp else set()
         for folder in {agent.folder(), Path(joined_in or agent.folder())}:
-            edits += needed(uninstalling(agent, folder))
+            edits += uninstalling(agent, folder)
+            files.add(server_file(agent, folder))
+        edits += [unregistering(agent, file) for file in sorted(files)]
+    edits = needed(edits)
     steps = [f"Send what is waiting, then leave {config.url}, which keeps this host's history"] if config else []
     if not agreed([*steps, f"Delete {state.folder}"], edits, yes=yes, dry_run=dry_run):
         return

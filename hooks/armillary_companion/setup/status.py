@@ -21,6 +21,7 @@ from armillary_companion.setup import codex
 from armillary_companion.setup.commands import hook_arguments, hook_entries, is_ours
 from armillary_companion.setup.edits import parse_settings, read_text
 from armillary_companion.setup.lifecycle import SCRIPT, own_command
+from armillary_companion.setup.mcp_status import bridge_fault, registration_fault
 from armillary_companion.setup.memory_switches import briefing_line, whisper_line
 from armillary_companion.setup.merging import find_hooks
 from armillary_companion.state import Config, State
@@ -99,6 +100,21 @@ def _server(state: State, config: Config) -> Iterator[Finding]:
         yield Finding(FAULT, str(error))
 
 
+def _mcp(state: State, config: Config) -> Iterator[Finding]:
+    bridged = [agent for agent in AGENTS.values() if agent.tool in config.mcp]
+    for agent in AGENTS.values():
+        join = f"Run: {own_command(state)} join --tool {agent.tool}"
+        if agent in bridged and (fault := registration_fault(state, agent, Path(config.mcp[agent.tool]), join)):
+            yield Finding(FAULT, f"{agent.title}: {fault}")
+        elif agent in bridged:
+            yield Finding(OK, f"{agent.title}: the MCP server in {config.mcp[agent.tool]}")
+        elif agent.tool in config.hooks:
+            yield Finding(NOTE, f"{agent.title} does not have the bridge to memory and notes. {join}")
+    if bridged:
+        fault = bridge_fault(state, bridged[0])
+        yield Finding(FAULT, fault) if fault else Finding(OK, "A test call went through the MCP bridge to the notes")
+
+
 def _queue(state: State, config: Config) -> Iterator[Finding]:
     waiting, dropped, trouble = backlog(state), state.dropped(), state.recall("sender").get("trouble")
     yield Finding(NOTE if waiting or dropped else OK, f"Events waiting: {waiting:,}. Dropped: {dropped:,}")
@@ -121,6 +137,7 @@ def _findings(state: State) -> Iterator[Finding]:
     yield from _agents(state, config)
     yield _hook(state)
     yield from _server(state, config)
+    yield from _mcp(state, config)
     yield from _queue(state, config)
 
 
