@@ -9,6 +9,7 @@ import sys
 from armillary_companion.agents import AGENTS
 from armillary_companion.bridge.relay import relay
 from armillary_companion.errors import CompanionError
+from armillary_companion.running.commands import add_runner_options, runner_command
 from armillary_companion.sending.background import sender_stopped, sync
 from armillary_companion.setup import configuring, lifecycle
 from armillary_companion.setup.status import status
@@ -43,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     emit.add_argument("payload", nargs="?", metavar="JSON", help="read from stdin if left out")
     bridge = command("mcp", "Serve MCP on stdin and stdout, for an agent on this host.")
     bridge.add_argument("--source", metavar="SLUG", default="", help="the agent's name, which its facts will bear")
+    add_runner_options(command("runner", "Let the server's scheduled jobs run agents on this machine."))
     command("stop", "End the sender. The next hook starts it again.")
     command("update", "Install the server's companion, or repair this one.")
     uninstall = command("uninstall", "Remove the hooks, the MCP server and ~/.armillary.")
@@ -74,6 +76,8 @@ def _dispatch(state: State, options: argparse.Namespace) -> int:
     elif options.command == "stop" and state.folder.is_dir():
         with sender_stopped(state, resume=False):
             print("The sender is stopped. The next hook starts it again.")
+    elif options.command == "runner":
+        return runner_command(state, options)
     elif options.command == "update":
         return lifecycle.update(state)
     elif options.command == "_install":

@@ -59,14 +59,14 @@ def read_stdin() -> tuple[bytes, bytes]:
     return bytes(head), tail[0]
 
 
-def _tick() -> int:
+def monotonic_tick() -> int:
     if sys.platform == "win32":
         return time.monotonic_ns()
     # Not time.monotonic, which on macOS before Python 3.10 starts again in each process.
     return time.clock_gettime_ns(time.CLOCK_MONOTONIC)
 
 
-def _boot() -> str:
+def boot_id() -> str:
     try:
         return os.read(os.open("/proc/sys/kernel/random/boot_id", os.O_RDONLY), 64).decode().strip() or "-"
     except OSError:
@@ -86,7 +86,7 @@ def count_drops(folder: str, count: int = 1) -> None:
 
 
 def _spool(folder: str, source: str, wall: int, tick: int, head: bytes, tail: bytes) -> str:
-    content = f"{FORMAT} {source} {_boot()} {tick} {wall} {len(head)}\n".encode() + head + tail
+    content = f"{FORMAT} {source} {boot_id()} {tick} {wall} {len(head)}\n".encode() + head + tail
     path = f"{folder}/spool/{wall:016x}{os.urandom(8).hex()}-{len(content)}"
     file = os.open(f"{path}.part", os.O_WRONLY | os.O_CREAT | os.O_EXCL | _BINARY, 0o600)
     try:
@@ -154,7 +154,7 @@ def _is_switched_on(folder: str, event: str) -> bool:
 
 
 def emit(folder: str, source: str, payload: "str | None", event: str = "") -> None:
-    wall, tick, path = time.time_ns(), _tick(), None
+    wall, tick, path = time.time_ns(), monotonic_tick(), None
     head, tail = read_stdin() if payload is None else (payload.encode(errors="replace"), b"")
     if not head or head.isspace():
         return

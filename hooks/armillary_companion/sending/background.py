@@ -28,7 +28,7 @@ def backoff(failures: int) -> float:
     return min(MAX_BACKOFF_SECONDS, 0.25 * 2.0 ** min(failures, 10)) * random.uniform(0.7, 0.95)
 
 
-def _acquire(path: Path, seconds: float) -> int | None:
+def acquire(path: Path, seconds: float) -> int | None:
     deadline = time.monotonic() + seconds
     while (lock := try_lock(str(path))) is None and time.monotonic() < deadline:
         time.sleep(0.02)
@@ -127,7 +127,7 @@ def _leave_when_asked(state: State) -> None:
 
 def serve(archive: str, inherited_lock: int | None) -> None:
     state = State(Path(archive).absolute().parent)
-    lock = _acquire(state.sender_lock, 1) if inherited_lock is None else inherited_lock
+    lock = acquire(state.sender_lock, 1) if inherited_lock is None else inherited_lock
     if lock is not None:
         state.create()
         threading.Thread(target=_leave_when_asked, args=(state,), daemon=True).start()
@@ -150,7 +150,7 @@ def sender_stopped(state: State, *, resume: bool = True) -> Iterator[None]:
     locks = []
     try:
         for path, seconds in ((state.stop_lock, 600), (state.sender_lock, 30)):
-            lock = _acquire(path, seconds)
+            lock = acquire(path, seconds)
             if lock is None:
                 pid = state.recall("sender").get("pid", "unknown")
                 raise CompanionError(f"The sender (process {pid}) or another command is stuck. End it, and try again.")

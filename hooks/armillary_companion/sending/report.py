@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import platform
+import socket
 import zipfile
 from typing import Any
 
@@ -24,6 +25,7 @@ def report_of(state: State) -> dict[str, Any]:
         "python": platform.python_version(),
         "platform": f"{system} {release} {platform.machine()}",
         "agents": {agent.source: agent.version() for agent in AGENTS.values() if agent.tool in config.hooks},
+        "machine": socket.gethostname(),
         "home": state.folder.parent.as_posix(),
         "metadataOnly": config.metadata_only,
         "whisper": "off" if not config.whisper else "scoped" if config.whisper_in or config.whisper_from else "all",

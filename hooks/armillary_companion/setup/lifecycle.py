@@ -18,6 +18,8 @@ from pathlib import Path
 from armillary_companion.agents import AGENTS, Agent
 from armillary_companion.errors import CompanionError, RevokedError
 from armillary_companion.link import Link, base_url
+from armillary_companion.running.policy import policy_file
+from armillary_companion.running.switching import is_set_up, switch_off
 from armillary_companion.scanning.duty import scan
 from armillary_companion.sending.background import sender_stopped, sync, wake
 from armillary_companion.sending.outbox import forget_sent
@@ -198,6 +200,8 @@ def install_update(state: State) -> None:
     with suppress(CompanionError):
         announce(state)
     print("The companion is up to date." if was_current else "Updated the companion.")
+    if policy_file(state).exists() and not was_current:
+        print("The runner restarts with it once no run is under way.")
 
 
 def uninstall(state: State, *, yes: bool, dry_run: bool) -> None:
@@ -214,11 +218,15 @@ def uninstall(state: State, *, yes: bool, dry_run: bool) -> None:
         edits += [unregistering(agent, file) for file in sorted(files)]
     edits = needed(edits)
     steps = [f"Send what is waiting, then leave {config.url}, which keeps this host's history"] if config else []
+    if is_set_up(state):
+        steps.insert(0, "End the runner and its runs, and remove its service")
     if not agreed([*steps, f"Delete {state.folder}"], edits, yes=yes, dry_run=dry_run):
         return
     for edit in edits:
         edit.apply()
     state.create()
+    if is_set_up(state):
+        switch_off(state)
     with sender_stopped(state, resume=False):
         try:
             if config:

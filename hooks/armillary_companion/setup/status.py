@@ -9,30 +9,25 @@ import time
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 from armillary_companion.agents import AGENTS, Agent
 from armillary_companion.errors import CompanionError
 from armillary_companion.link import Link
+from armillary_companion.running.checkup import runner_findings
 from armillary_companion.sending.report import report_of
 from armillary_companion.sending.sealing import PROBE
 from armillary_companion.sending.sender import backlog
 from armillary_companion.setup import codex
 from armillary_companion.setup.commands import hook_arguments, hook_entries, is_ours
 from armillary_companion.setup.edits import parse_settings, read_text
+from armillary_companion.setup.findings import FAULT, NOTE, OK, Finding, show
 from armillary_companion.setup.lifecycle import SCRIPT, own_command
 from armillary_companion.setup.mcp_status import bridge_fault, registration_fault
 from armillary_companion.setup.memory_switches import briefing_line, whisper_line
 from armillary_companion.setup.merging import find_hooks
 from armillary_companion.state import Config, State
 
-OK, NOTE, FAULT = "ok", "note", "FAULT"
 _PROBE_SECONDS = 15
-
-
-class Finding(NamedTuple):
-    level: str
-    text: str
 
 
 def _agent(state: State, agent: Agent, folder: Path) -> Finding:
@@ -139,11 +134,8 @@ def _findings(state: State) -> Iterator[Finding]:
     yield from _server(state, config)
     yield from _mcp(state, config)
     yield from _queue(state, config)
+    yield from runner_findings(state)
 
 
 def status(state: State) -> int:
-    faults = 0
-    for finding in _findings(state):
-        print(f"{finding.level:5}  {finding.text}")
-        faults += finding.level == FAULT
-    return 1 if faults else 0
+    return show(_findings(state))

@@ -12,6 +12,7 @@ from typing import Any
 
 from armillary_companion.errors import AwayError, CompanionError, RevokedError
 from armillary_companion.link import Link
+from armillary_companion.running.marks import bars_approval
 from armillary_companion.waiting.exhibit import Exhibit, exhibit, hash_of
 from armillary_companion.waiting.occasion import Occasion
 
@@ -68,6 +69,8 @@ def _last_reply(occasion: Occasion, link: Link, nonce: str, deadline: float) -> 
 def ask_for_approval(occasion: Occasion) -> dict[str, Any] | None:
     config = occasion.config
     if not config.approvals or occasion.source not in _SOURCES or occasion.payload["tool_name"] in _QUESTIONS:
+        return None
+    if bars_approval():
         return None
     seconds = min(max(config.approval_wait, MIN_WAIT_SECONDS), MAX_WAIT_SECONDS)
     occasion.limit(seconds + _REPLY_SECONDS + _PARTING_SECONDS)

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import threading
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -83,7 +83,7 @@ def listen(topics: list[str], stop: threading.Event) -> Iterator[Notice]:
             stop.wait(RECONNECT_SECONDS)
 
 
-async def listen_async(topics: list[str]) -> AsyncIterator[Notice]:
+async def listen_async(topics: list[str]) -> AsyncGenerator[Notice, None]:
     """As `listen`, until cancelled."""
     while True:
         try:

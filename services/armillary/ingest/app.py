@@ -8,7 +8,7 @@ from fastapi import FastAPI
 
 from armillary.domain.health.heartbeat import heartbeat
 from armillary.infra.web import install_error_handlers
-from armillary.ingest import approvals, assets, hook_events, hosts, transcripts
+from armillary.ingest import approvals, assets, hook_events, hosts, runs, transcripts
 from armillary.ingest.file_uses import FileReader
 from armillary.ingest.writer import Writer
 
@@ -27,5 +27,6 @@ def create_app() -> FastAPI:
     app.include_router(assets.router)
     app.include_router(hook_events.router)
     app.include_router(hosts.router)
+    app.include_router(runs.router)
     app.include_router(transcripts.router)
     return app

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from armillary.domain.access.sign_in import forget_expired
 from armillary.domain.approvals.lapsing import sweep_approvals
 from armillary.domain.ask.leases import sweep_asks
+from armillary.domain.crons.runners.sessions import follow_ended_runs
 from armillary.domain.crons.ticking import claim_slots, collect_answers, put_questions, sweep_runs
 from armillary.domain.finding.indexing import index_sessions
 from armillary.domain.needs.notifying import watch_needs
@@ -29,6 +30,7 @@ STEPS: list[Callable[[Session], None]] = [
     rebuild_some,
     sweep_approvals,
     sweep_asks,
+    follow_ended_runs,
     tally_sessions,
     watch_needs,
     index_sessions,

@@ -31,6 +31,7 @@ class Report(ApiModel):
     python: Label | None = None
     platform: Label | None = None
     agents: dict[Label, Label | None] = Field({}, max_length=50)
+    machine: Label | None = None
     home: HostPath | None = None
     metadata_only: bool = False
     whisper: Label = "off"

@@ -76,13 +76,20 @@ def read_event(source: str, payload: Payload, repo: Repo | None) -> Reading:
     return replace(reading, repo=repo) if repo else reading
 
 
+def _outranks_stream(session: Checkpoint, steps: list[Step]) -> bool:
+    """Hooks and transcripts know more than a run's result stream, and its steps cannot all be paired with theirs."""
+    return session.transcribed or any(step.reading.is_hooked for step in steps)
+
+
 def _fold(
     session: Checkpoint, state: SessionState, position: Position, steps: list[Step], *, replayed: bool
 ) -> Derived:
     fold, position = Fold(state), position.including(step.stamp for step in steps)
+    outranked = state.has_own_hooks or _outranks_stream(session, steps)
     for step in sorted(steps, key=lambda step: position.key(step.stamp)):
         try:
-            advance(fold, step.reading, step.at, step.event_id, step.stamp.wall)
+            if not (outranked and step.reading.streamed):
+                advance(fold, step.reading, step.at, step.event_id, step.stamp.wall)
         except Exception:
             log.exception("an event could not be applied", session=session.id)
         position.last = step.stamp
@@ -113,5 +120,7 @@ def derive(db: Session, session: Checkpoint, steps: list[Step]) -> Derived:
     if session.fold_version == VERSION:
         position = POSITION.validate_json(session.position)
         if position.continues_with([step.stamp for step in steps]):
-            return _fold(session, STATE.validate_json(session.state), position, steps, replayed=False)
+            state = STATE.validate_json(session.state)
+            if not (state.streamed and _outranks_stream(session, steps)):
+                return _fold(session, state, position, steps, replayed=False)
     return replay(db, session)

@@ -29,7 +29,7 @@ TABLES: dict[type[Sighting], str] = {CallSighting: "tool_calls", MessageSighting
 
 _SESSION_COLUMNS = (
     "started_at, last_seen, ended_at, cwd, prompt_count, tool_count, error_count, listed_until, changes_at, "
-    "repo_root, repo_remote, phase, phase_since, fold_version, state, position, hook_state, revision"
+    "repo_root, repo_remote, is_run, phase, phase_since, fold_version, state, position, hook_state, revision"
 )
 _UPDATE_SESSIONS = text(f"""
     UPDATE sessions s SET ({_SESSION_COLUMNS}) = ({", ".join(f"n.{c}" for c in _SESSION_COLUMNS.split(", "))})
@@ -69,6 +69,7 @@ def session_row(derived: Derived, state: SessionState, now: int) -> dict[str, An
         "prompt_count": state.prompt_count,
         "tool_count": state.tool_count,
         "error_count": state.error_count,
+        "is_run": state.is_run,
         "listed_until": view.leaves_board_at(state),
         "changes_at": view.next_change(state, now),
         **phase_of(state)._asdict(),

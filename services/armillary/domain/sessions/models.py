@@ -39,6 +39,8 @@ class SessionRow(Base):
     listed_until: Mapped[Big] = mapped_column(server_default="0", index=True)
     changes_at: Mapped[Big | None]
     """When silence next changes its card."""
+    is_run: Mapped[bool] = mapped_column(server_default="false")
+    """A runner started it for a job."""
     phase: Mapped[str | None]
     phase_since: Mapped[Big | None]
     fold_version: Mapped[int] = mapped_column(server_default="0", index=True)

@@ -7,6 +7,7 @@ Outcome = Literal["ok", "error", "denied", "interrupted", "rejected", "unknown"]
 """`rejected`: refused by the client before it began. `unknown`: its end was never reported."""
 MessageKind = Literal["prompt", "reply", "reasoning", "compaction", "interrupt", "failure", "notice"]
 """`failure`: the turn ended in an error. `notice`: the client began a turn, as to report a finished task."""
+RunEnd = Literal["done", "interrupted", "failed", "lost"]
 
 
 @dataclass(frozen=True)
@@ -150,6 +151,19 @@ class Ended:
     pass
 
 
+@dataclass(frozen=True)
+class RunBegan:
+    """A runner started the session for a job."""
+
+
+@dataclass(frozen=True)
+class RunEnded:
+    """The verdict on that run, which no hook knows. A later one replaces it."""
+
+    how: RunEnd
+    reason: str | None = None
+
+
 Signal = (
     Started
     | Prompted
@@ -167,7 +181,10 @@ Signal = (
     | Waiting
     | Compacting
     | Ended
+    | RunBegan
+    | RunEnded
 )
+UNHOOKED = (TurnReported, RunBegan, RunEnded)
 
 
 @dataclass(frozen=True)
@@ -195,3 +212,10 @@ class Reading:
     context_window: int | None = None
     ambient: bool = False
     """Housekeeping that must not put a session on the board, or keep one alive."""
+    streamed: bool = False
+    """From a run's result stream, which counts only while the session has no hooks and no transcript."""
+
+    @property
+    def is_hooked(self) -> bool:
+        """Whether it shows that the session's hooks work."""
+        return not self.streamed and any(not isinstance(each, UNHOOKED) for each in self.signals)

@@ -14,14 +14,15 @@ FOLLOWER = "stats"
 
 # A call that was rejected never began, nor did a failure that a script reported with no call before it.
 _BEGAN = "(c.outcome IS DISTINCT FROM 'rejected' AND num_nonnulls(c.start_event, c.call_id, c.written) > 0)"
+_IS_CRON = "(s.is_run OR s.public_id LIKE 'cron-%')"
 _ACTIVITY = text(f"""
     INSERT INTO activity_buckets (
         session_id, start, interactive_sessions, cron_sessions, prompts, tool_calls, errors, subagent_spawns, active_ms
     )
     SELECT s.id, b.* FROM sessions s CROSS JOIN LATERAL (
         SELECT at - at % {BUCKET_MS},
-            count(*) FILTER (WHERE what = 'session' AND s.public_id NOT LIKE 'cron-%'),
-            count(*) FILTER (WHERE what = 'session' AND s.public_id LIKE 'cron-%'),
+            count(*) FILTER (WHERE what = 'session' AND NOT {_IS_CRON}),
+            count(*) FILTER (WHERE what = 'session' AND {_IS_CRON}),
             count(*) FILTER (WHERE what = 'prompt'),
             count(*) FILTER (WHERE what = 'call'),
             count(*) FILTER (WHERE what = 'error'),

@@ -1,6 +1,7 @@
 """Appends shipped rows, each once, and updates their sessions in the same transaction."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 from sqlalchemy import select, text
 from sqlalchemy.orm import Session
@@ -87,7 +88,8 @@ def store_pieces(db: Session, host: int, pieces: list[Piece], skew: int, now: in
         standings.append(Standing(offset=offset, proof=proof, closed=closed))
     sessions = _checkpoints(db, list(new)) if new else []
     for session in sessions:
-        read_blocks(db, derive(db, session, []), new[session.id])
+        heard = derive(db, replace(session, transcribed=True), [])
+        read_blocks(db, replace(heard, session=session), new[session.id])
     if any(session.is_new for session in sessions):
         bus.announce(db, SURVEY_TOPIC)
     return standings

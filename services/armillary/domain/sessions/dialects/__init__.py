@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from armillary.domain.sessions.dialects import claude, codex, gemini, generic, hermes
+from armillary.domain.sessions.dialects import claude, codex, gemini, generic, hermes, run
 from armillary.domain.sessions.dialects.fields import Payload
 from armillary.domain.sessions.dialects.results import CallDetail
 from armillary.domain.sessions.signals import Reading
@@ -29,6 +29,8 @@ DIALECTS: dict[str, Dialect] = {
 
 def dialect_for(source: str, payload: Payload) -> Dialect:
     """Any source may use the generic shape, and any other tool may speak Claude Code's."""
+    if run.MARK in payload:
+        return run
     if "hook_event_name" not in payload and "event" in payload:
         return generic
     return DIALECTS.get(source, claude if "hook_event_name" in payload else generic)

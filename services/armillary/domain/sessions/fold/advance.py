@@ -25,7 +25,8 @@ def advance(fold: Fold, reading: s.Reading, at: int, event: str | None = None, w
         state.context_window = reading.context_window or state.context_window
     for signal in reading.signals:
         _apply(fold, signal, _speaker(fold, reading, signal))
-        state.saw_hooks |= not isinstance(signal, s.TurnReported)
+        state.saw_hooks |= not isinstance(signal, s.UNHOOKED)
+    state.streamed |= reading.streamed
 
 
 def _speaker(fold: Fold, reading: s.Reading, signal: s.Signal) -> Agent | None:
@@ -107,6 +108,10 @@ def _apply(fold: Fold, signal: s.Signal, child: Agent | None) -> None:
             state.ended_at, state.compacting = state.ended_at or fold.at, False
             if state.turn == "open":
                 state.turn = "interrupted"
+        case s.RunBegan():
+            state.is_run = True
+        case s.RunEnded():
+            _run_ended(fold, signal)
         case _:
             assert_never(signal)
 
@@ -139,6 +144,16 @@ def _turn_ended(fold: Fold, signal: s.TurnEnded) -> None:
         for agent in agents.working(fold):
             if agent.parent == MAIN and agent.id not in signal.still_running and (agent.id or not signal.still_running):
                 agents.finish(fold, agent)
+
+
+def _run_ended(fold: Fold, signal: s.RunEnded) -> None:
+    state = fold.state
+    state.run_ended_at = fold.event_at
+    state.run_failure = shorten(signal.reason or "The run failed") if signal.how in ("failed", "lost") else None
+    # A lost run may yet end well, so it leaves no failure in the trace.
+    if signal.how == "failed" and state.turn != "failed":
+        _apply(fold, s.TurnEnded("failed", state.run_failure), None)
+    _apply(fold, s.Ended(), None)
 
 
 def _call_started(fold: Fold, signal: s.CallStarted, child: Agent | None) -> None:

@@ -13,6 +13,9 @@ class Phase(NamedTuple):
 
 
 def phase_of(state: SessionState) -> Phase:
+    # A job's run that fails is a need of its own.
+    if state.is_run and (state.run_is_over or (state.run_ended_at is None and state.turn in ("done", "failed"))):
+        return Phase()
     # A failure outlasts its session, or an unattended run could fail unseen.
     if state.turn == "failed" and not state.asks:
         return Phase("failed", state.turn_ended_at)

@@ -11,6 +11,8 @@ VERSION = 2
 The board reads the old state until the scheduler has done so, so a new field needs a default.
 """
 
+_RUN_SLACK_MS = 60_000
+
 MAIN = 0
 """The number of the main agent. Subagents count from 1."""
 Turn = Literal["none", "open", "done", "interrupted", "failed"]
@@ -130,6 +132,11 @@ class SessionState:
     saw_batches: bool = False
     unhooked: bool = False
     """Only its transcript tells of its latest turn, so nothing will say when it ends."""
+    streamed: bool = False
+    """Its steps are from a run's result stream, and give way to hooks or a transcript."""
+    is_run: bool = False
+    run_ended_at: int | None = None
+    run_failure: str | None = None
     prompt_count: int = 0
     tool_count: int = 0
     error_count: int = 0
@@ -144,6 +151,15 @@ class SessionState:
     """Ids of the calls that reported their end since the last batch."""
     agents: list[Agent] = field(default_factory=list)
     asks: list[Ask] = field(default_factory=list)
+
+    @property
+    def has_own_hooks(self) -> bool:
+        return self.saw_hooks and not self.streamed
+
+    @property
+    def run_is_over(self) -> bool:
+        """And nobody has taken the session up since."""
+        return self.run_ended_at is not None and self.last_seen <= self.run_ended_at + _RUN_SLACK_MS
 
 
 @dataclass

@@ -45,7 +45,7 @@ def next_change(state: SessionState, now: int) -> int | None:
 
 def _state(state: SessionState, silence: int, waiting: int, stale: bool) -> State:
     if state.ended_at is not None or state.last_seen + silence > presumed_end(state):
-        return "ended"
+        return "failed" if state.run_failure and state.run_is_over else "ended"
     if silence > UNATTENDED_AFTER:
         return "stale"
     if state.asks:
@@ -58,6 +58,8 @@ def _state(state: SessionState, silence: int, waiting: int, stale: bool) -> Stat
 def _activity(state: SessionState, shown: State, waiting: int) -> str | None:
     if shown == "ended":
         return "Session ended"
+    if shown == "failed" and state.run_failure and state.run_is_over:
+        return f"Failed: {state.run_failure}"
     if state.asks:
         return state.asks[0].text
     if state.compacting:
@@ -72,7 +74,7 @@ def _activity(state: SessionState, shown: State, waiting: int) -> str | None:
 
 
 def _kind(state: SessionState, source: str) -> Kind:
-    if source != "claude-code" or state.ended_at is None or state.prompt_count or state.tool_count:
+    if source != "claude-code" or state.is_run or state.ended_at is None or state.prompt_count or state.tool_count:
         return "work"
     return "startup" if state.saw_start else "housekeeping"
 
@@ -107,6 +109,7 @@ def view(state: SessionState, now: int, *, session_id: str, source: str, host: s
     silence = now - state.last_seen
     stale = silence > (SUBAGENT_SILENCE if waiting else STALE_AFTER)
     shown = _state(state, silence, waiting, stale)
+    is_over = shown == "ended" or state.ended_at is not None
     return Session(
         session_id=session_id,
         source=source,
@@ -115,9 +118,9 @@ def view(state: SessionState, now: int, *, session_id: str, source: str, host: s
         cwd=state.cwd,
         node_id=None,
         state=shown,
-        status="ended" if shown == "ended" else "active",
+        status="ended" if is_over else "active",
         kind=_kind(state, source),
-        stale=stale and shown != "ended",
+        stale=stale and not is_over,
         started_at=state.started_at or state.last_seen,
         last_seen=state.last_seen,
         activity=_activity(state, shown, waiting),

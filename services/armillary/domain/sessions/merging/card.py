@@ -53,6 +53,8 @@ def merged_state(heard: SessionState, threads: list[Thread], agents: list[Agent]
         state.ended_at = state.last_seen if main.ended else None
     elif _ended_unheard(heard, main):
         _end_turn(state, main)
+    if state.run_is_over:
+        state.ended_at = state.ended_at or state.last_seen
     if state.ended_at:
         for agent in agents:
             agent.ended_at = agent.ended_at or max(agent.last_seen, min(state.ended_at, main.last_seen))

@@ -58,12 +58,15 @@ def _is_copied(scribe: Scribe, row: Payload) -> bool:
     return bool(thread.memo.get("copying")) and "promptSource" not in row and "permissionMode" not in row
 
 
+def tokens_of(usage: Payload) -> Tokens:
+    return Tokens._make([fields.count(usage, name) for name in _USAGE])
+
+
 def _usage(scribe: Scribe, row: Payload, message: Payload) -> None:
     usage, model = fields.mapping(message, "usage"), fields.label(message, "model")
     response = fields.identifier(message, "id") or fields.identifier(row, "requestId") or _key(scribe, row)
     if model != "<synthetic>":
-        tokens = Tokens._make([fields.count(usage, name) for name in _USAGE])
-        scribe.used(response, model and plain_model(model), tokens, fields.identifier(row, "agentId"))
+        scribe.used(response, model and plain_model(model), tokens_of(usage), fields.identifier(row, "agentId"))
 
 
 def _assistant(scribe: Scribe, row: Payload, message: Payload) -> None:
@@ -167,9 +170,9 @@ def _queued(scribe: Scribe, row: Payload, attachment: Payload) -> None:
         scribe.said("prompt", key, text, in_turn=False)
 
 
-def _cost(scribe: Scribe, row: Payload) -> None:
-    """Written as the client exits or clears. It has no time of its own."""
-    thread, models = scribe.thread, dict[str, Spent]()
+def spent_of(row: Payload) -> dict[str, Spent]:
+    """The client's running totals, by model."""
+    models = dict[str, Spent]()
     for name in fields.mapping(row, "modelUsage"):
         totals = fields.mapping(row["modelUsage"], name)
         model, usd = plain_model(name[:200]), totals.get("costUSD")
@@ -180,6 +183,12 @@ def _cost(scribe: Scribe, row: Payload) -> None:
         if not isinstance(usd, int | float) or not 0 <= usd < 1e6 or row.get("hasUnknownModelCost"):
             usd = None
         models[model] = Spent(had.tokens.plus(tokens), None if usd is None or had.usd is None else had.usd + usd)
+    return models
+
+
+def _cost(scribe: Scribe, row: Payload) -> None:
+    """Written as the client exits or clears. It has no time of its own."""
+    thread, models = scribe.thread, spent_of(row)
     scribe.at, thread.ended = thread.last_seen, True
     scribe.abandon_calls()
     if models and (at := thread.memo.get("latest")):

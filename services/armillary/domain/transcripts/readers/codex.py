@@ -34,7 +34,7 @@ def _key(scribe: Scribe, payload: Payload) -> str:
     return fields.identifier(payload, "id") or f"{scribe.thread.agent_id}:{scribe.clock}:{scribe.thread.seq}"
 
 
-def _tokens(usage: Payload) -> Tokens:
+def tokens_of(usage: Payload) -> Tokens:
     names = ("input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
     given, read, written, output = (fields.count(usage, name) for name in names)
     return Tokens(max(0, given - read - written), read, written, output)
@@ -47,7 +47,7 @@ def _counted(scribe: Scribe, info: Payload) -> None:
     name = f"{thread.memo.get('thread')}:{total.get('total_tokens')}"
     if total and not thread.memo.get("records") and thread.memo.get("counted") != name:
         thread.memo["counted"] = name
-        scribe.used(name[:200], None, _tokens(fields.mapping(info, "last_token_usage")))
+        scribe.used(name[:200], None, tokens_of(fields.mapping(info, "last_token_usage")))
 
 
 def _prompted(scribe: Scribe, style: str, key: str, text: str) -> None:
@@ -137,7 +137,7 @@ def read(scribe: Scribe, row: Payload) -> bool:
         case "token_usage_record":
             thread.memo["records"] = True
             response = fields.identifier(payload, "response_id") or _key(scribe, payload)
-            scribe.used(response, fields.label(payload, "model"), _tokens(fields.mapping(payload, "usage")))
+            scribe.used(response, fields.label(payload, "model"), tokens_of(fields.mapping(payload, "usage")))
         case "compacted":
             scribe.said("compaction", _key(scribe, payload), fields.text(payload, "message") or "")
         case "event_msg":

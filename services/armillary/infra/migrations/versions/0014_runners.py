@@ -28,4 +28,6 @@ def upgrade() -> None:
         );
         CREATE UNIQUE INDEX ON run_claims (host_id, ticket);
         CREATE INDEX ON run_claims (run_id) WHERE NOT settled;
+
+        ALTER TABLE sessions ADD COLUMN is_run boolean NOT NULL DEFAULT false;
     """)
