@@ -15,19 +15,22 @@ const RULE_PX = 9;
 
 const placeIn = (list: string[], id: string) => (list.includes(id) ? list.indexOf(id) : list.length);
 
+const groupOf = (id: string) => GROUPS.find((ids) => ids.includes(id)) ?? GROUPS.at(-1);
+
+function grouped<Item extends { id: string }>(panels: Item[]): Item[][] {
+  return GROUPS.map((ids) =>
+    panels.filter(({ id }) => groupOf(id) === ids).sort((a, b) => placeIn(ids, a.id) - placeIn(ids, b.id)),
+  ).filter((group) => group.length > 0);
+}
+
 export function layRail<Item extends { id: string }>(
   panels: readonly Item[],
   height: number,
 ): { groups: Item[][]; more: Item[] } {
-  const room = Math.floor((height - GROUPS.length * RULE_PX) / ITEM_PX);
   const ranked = [...panels].sort((a, b) => placeIn(BY_USE, a.id) - placeIn(BY_USE, b.id));
-  // More takes a place of its own.
-  const more = ranked.length > room ? ranked.slice(Math.max(room - 1, 0)) : [];
-  const groupOf = ({ id }: Item) => GROUPS.find((ids) => ids.includes(id)) ?? GROUPS.at(-1);
-  const groups = GROUPS.map((ids) =>
-    panels
-      .filter((panel) => groupOf(panel) === ids && !more.includes(panel))
-      .sort((a, b) => placeIn(ids, a.id) - placeIn(ids, b.id)),
-  );
-  return { groups: groups.filter((group) => group.length > 0), more };
+  for (let shown = ranked.length; ; shown--) {
+    const [groups, more] = [grouped(ranked.slice(0, shown)), ranked.slice(shown)];
+    const items = more.length > 0 ? shown + 1 : shown;
+    if (shown === 0 || items * ITEM_PX + groups.length * RULE_PX <= height) return { groups, more };
+  }
 }

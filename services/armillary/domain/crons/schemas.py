@@ -62,7 +62,10 @@ class Job(ApiModel):
     @model_validator(mode="before")
     @classmethod
     def _null_is_the_default(cls, given: Any) -> Any:
-        return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
+        if not isinstance(given, dict):
+            return given
+        defaulted = {field.alias for field in Job.model_fields.values() if field.default is not None}
+        return {key: value for key, value in given.items() if value is not None or key not in defaulted}
 
 
 class StoredJob(Job):

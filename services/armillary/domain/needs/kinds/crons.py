@@ -34,7 +34,7 @@ def _find(db: Session, now: int) -> Iterator[Need]:
             id=f"cron:{run.job_id}:{run.state}:{occasion}",
             kind="cron",
             title=f"{name} {_WORDS[run.state]}",
-            detail=run.reason,
+            detail=run.reason and run.reason.replace("`", ""),
             host=host,
             link=f"#/crons/{run.job_id}?run={run.id}",
             since=run.ended_at,
