@@ -27,9 +27,15 @@ x-settings: &settings
   ARMILLARY_AI_TIMEOUT_SECONDS:
   ARMILLARY_AI_COMMAND:
   ARMILLARY_PRICES:
+  ARMILLARY_RUNNER_AGENTS:
+  ARMILLARY_RUNNER_MODE:
+  ARMILLARY_RUNNER_TOOLS:
+  ARMILLARY_RUNNER_BUDGET_USD:
+  ARMILLARY_RUNNER_MAX_MINUTES:
   # These name places inside the containers, where the host's values would mean nothing.
   ARMILLARY_VAULT: /vault
   ARMILLARY_MEMORY_DIR: /memory
+  ARMILLARY_RUNNER_FOLDER: /jobs
   ARMILLARY_DATA_DIR: /tmp/armillary
   ARMILLARY_SECRETS_DIR: /secrets
   ARMILLARY_INGEST_URL: http://ingest:4322
@@ -204,6 +210,39 @@ services:
       scheduler: { condition: service_healthy }
       ask: { condition: service_healthy }
 
+  # Agent jobs on the server itself: `docker compose --profile runner up -d`. See docs/runner.md.
+  runner-setup:
+    <<: *armillary
+    profiles: [runner]
+    image: ${ARMILLARY_IMAGE:-armillary:latest}-runner
+    # It makes the runner's token, so that the runner itself needs neither the passwords nor the database.
+    command: armillary prepare-runner /runner/.armillary --url http://gateway:${ARMILLARY_PORT:-4321}
+    volumes: ["secrets:/secrets:ro", "runner:/runner"]
+    restart: "no"
+    depends_on:
+      migrate: { condition: service_completed_successfully }
+
+  runner:
+    <<: *confined
+    profiles: [runner]
+    image: ${ARMILLARY_IMAGE:-armillary:latest}-runner
+    pull_policy: never
+    build: { context: ., dockerfile: deploy/Dockerfile, target: runner }
+    user: ${ARMILLARY_UID:-1000}:${ARMILLARY_GID:-1000}
+    init: true
+    command: python -I /runner/.armillary/companion.pyz runner run
+    # A run can read all of these, so none of the server's settings is among them.
+    environment:
+      ANTHROPIC_API_KEY: ${ARMILLARY_RUNNER_API_KEY:-}
+      CLAUDE_CODE_OAUTH_TOKEN: ${CLAUDE_CODE_OAUTH_TOKEN:-}
+    tmpfs: ["/tmp:mode=1777,exec"]
+    volumes: ["runner:/runner", "${ARMILLARY_RUNNER_FOLDER:-jobs}:/jobs"]
+    networks: [default]
+    stop_grace_period: 30s
+    depends_on:
+      runner-setup: { condition: service_completed_successfully }
+      gateway: { condition: service_healthy }
+
 # A key file that is not named is mounted as an empty one, and never read.
 secrets:
   anthropic: { file: "${ANTHROPIC_API_KEY_FILE:-/dev/null}" }
@@ -217,5 +256,7 @@ networks:
 
 volumes:
   cache:
+  jobs:
   postgres:
+  runner:
   secrets:

@@ -65,3 +65,15 @@ RUN npm install --prefix /package --ignore-scripts --no-audit --no-fund "@anthro
 FROM armillary AS with-claude
 COPY --from=claude /claude /usr/local/bin/claude
 ENV DISABLE_AUTOUPDATER=1
+
+
+FROM with-claude AS runner
+USER 0:0
+# A new volume takes its mode from these folders, and compose may choose any uid.
+RUN apt-get update -qq \
+ && apt-get install -y -qq --no-install-recommends curl git procps \
+ && rm -rf /var/lib/apt/lists/* \
+ && install -d -m 1777 /runner /jobs
+ENV HOME=/runner SHELL=/bin/bash
+USER 1000:1000
+WORKDIR /jobs

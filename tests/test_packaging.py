@@ -87,12 +87,21 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows():
         assert pin in wanted.specifier, f"{wanted} is pinned to {pin}. Run `make constraints`."
 
 
-@pytest.mark.parametrize("service", sorted(COMPOSE["services"].keys() - {"postgres", "redis"}))
+@pytest.mark.parametrize("service", sorted(COMPOSE["services"].keys() - {"postgres", "redis", "runner"}))
 def test_compose_hands_on_every_setting_but_no_path_of_the_host(service):
     environment = COMPOSE["services"][service]["environment"]
     assert {name for name in VARIABLES if name not in environment} == set(), "Add these to x-settings."
     assert {name for name in VARIABLES if environment[name] is not None} == FIXED_IN_CONTAINERS
     assert not [name for name in FIXED_IN_CONTAINERS if "$" in environment[name]]
+
+
+def test_the_runner_gets_no_setting_no_secret_and_no_way_to_the_servers():
+    runner = COMPOSE["services"]["runner"]
+    assert not [name for name in runner["environment"] if name.startswith(PREFIX)]
+    assert [volume.rpartition(":")[2] for volume in runner["volumes"]] == ["/runner", "/jobs"]
+    assert "secrets" not in runner
+    for server in ("postgres", "redis"):
+        assert not set(runner["networks"]) & set(COMPOSE["services"][server]["networks"])
 
 
 def test_the_example_env_file_shows_every_variable_that_compose_reads():

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from armillary.cli import access, containers, demo, derived, documents, up
+from armillary.cli import access, containers, demo, derived, documents, server_runner, up
 from armillary.infra.errors import ArmillaryError
 
 app = typer.Typer(
@@ -27,6 +27,7 @@ app.command()(derived.rebuild)
 app.command(hidden=True)(containers.init)
 app.command(hidden=True)(containers.migrate)
 app.command(hidden=True)(containers.serve)
+app.command(hidden=True)(server_runner.prepare_runner)
 
 
 def main() -> None:

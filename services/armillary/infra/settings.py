@@ -163,6 +163,17 @@ class Settings(BaseSettings):
     )
     ai_command: str = Field("claude", description="The program that the `cli` provider runs.")
 
+    runner_folder: Folder | None = Field(
+        None, description="Lets [the server's own runner](runner.md#the-servers-own-runner) run jobs in this folder."
+    )
+    runner_agents: CommaList = Field(["claude"], description="The agents that it may start, as `name` or `name=model`.")
+    runner_mode: Literal["read", "edit", "full"] = Field(
+        "read", description="What its runs may do without asking: `read`, `edit` or `full`."
+    )
+    runner_tools: CommaList = Field([], description="What Claude Code may use in them besides, such as `WebFetch`.")
+    runner_budget_usd: float = Field(2, description="The most that one of its runs of Claude Code may spend.")
+    runner_max_minutes: int = Field(60, description="The longest that one of its runs may take.")
+
     prices: Prices = Field(
         {}, description="Your own [prices](stats.md#prices), as `model=input/output` in dollars for a million tokens."
     )

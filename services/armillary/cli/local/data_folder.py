@@ -26,6 +26,7 @@ class DataFolder:
         self.secrets = root / "secrets"
         self.logs = root / "logs"
         self.run = root / "run"
+        self.runner = root / "runner"
         self._lock = self.run / "lock"
         self._variables = self.run / "stack.json"
 

@@ -14,6 +14,7 @@ from armillary.cli.local import preflight, servers
 from armillary.cli.local.data_folder import DataFolder
 from armillary.cli.local.programs import server_programs
 from armillary.cli.local.supervisor import Child, Supervisor
+from armillary.cli.server_runner import server_policy
 from armillary.infra.errors import UnavailableError
 from armillary.infra.settings import PREFIX, Settings
 
@@ -66,6 +67,14 @@ def _service(name: str, env: dict[str, str]) -> Child:
     return Child(name, [*ARMILLARY, "serve", name], env)
 
 
+def _start_runner(settings: Settings, folder: DataFolder, supervisor: Supervisor, env: dict[str, str]) -> None:
+    command = [*ARMILLARY, "prepare-runner", str(folder.runner), "--url", settings.local_url]
+    if settings.runner_folder:
+        supervisor.start(Child("runner", [*command, "--run"], env, folder.logs / "runner.log"))
+    elif (folder.runner / "runner.json").exists():
+        subprocess.run(command, env=env, stdin=subprocess.DEVNULL, check=False)
+
+
 def _start(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> None:
     postgres_port, redis_port, ingest_port = servers.free_ports(3)
     own = {
@@ -75,6 +84,8 @@ def _start(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> No
         "PORT": str(settings.port),
         "INGEST_URL": f"http://127.0.0.1:{ingest_port}",
     }
+    if settings.runner_folder:
+        own["RUNNER_FOLDER"] = str(settings.runner_folder)
     if not settings.database_url:
         own["DATABASE_URL"] = servers.postgres_url(folder, postgres_port)
     if not settings.redis_url:
@@ -100,6 +111,7 @@ def _start(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> No
     _migrate(supervisor, env, 3 if settings.database_url else START_SECONDS)
     for name in SERVICES[len(early) :]:
         supervisor.start(_service(name, env))
+    _start_runner(settings, folder, supervisor, env)
 
     deadline = time.monotonic() + START_SECONDS
     _wait(supervisor, lambda: _is_healthy(settings) or time.monotonic() > deadline)
@@ -114,6 +126,8 @@ def run_stack(settings: Settings) -> None:
     preflight.warn_of_misspelt_settings()
     preflight.check_vault(settings)
     preflight.check_data_folder(settings)
+    if settings.runner_folder:
+        server_policy(settings, settings.local_url)
     folder = DataFolder(settings.data_dir)
     with folder.held():
         supervisor = Supervisor(folder.run / "children.json")
@@ -134,4 +148,5 @@ def run_stack(settings: Settings) -> None:
             pass
         finally:
             _ignore_stop_signals()
-            supervisor.stop(last=("postgres", "redis"))
+            # The runner reports the runs that it ends, and needs the services for that.
+            supervisor.stop(first=("runner",), last=("postgres", "redis"))

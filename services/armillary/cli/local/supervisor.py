@@ -146,10 +146,11 @@ class Supervisor:
             elif now >= child.restart_at:
                 self._spawn(child)
 
-    def stop(self, *, last: tuple[str, ...] = ()) -> None:
-        """Ends every child; those named in `last` only once the others have gone."""
+    def stop(self, *, first: tuple[str, ...] = (), last: tuple[str, ...] = ()) -> None:
+        """Ends every child; those named in `first` before the others, and those in `last` after them."""
         for wave in (
-            [c for c in self._children if c.name not in last],
+            [c for c in self._children if c.name in first],
+            [c for c in self._children if c.name not in first + last],
             [c for c in self._children if c.name in last],
         ):
             processes = [(child.process, child.stop_signal) for child in wave if child.process and child.running]

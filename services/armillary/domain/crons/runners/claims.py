@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, false, select
 from sqlalchemy.orm import Session
 
 from armillary.domain.crons import runs
-from armillary.domain.crons.models import RunRow
+from armillary.domain.crons.models import JobRow, RunRow
 from armillary.domain.crons.runners.journal import READING, Reading, read_lines
 from armillary.domain.crons.runners.models import ClaimRow, RunnerRow
 from armillary.domain.crons.runners.protocol import Answer, Assignment, Claim, Ending, Progress, Standing
@@ -93,6 +93,8 @@ def take_progress(db: Session, host_id: int, progress: Progress, skew: int, now:
     if held is None or held[1].reported:
         return Standing(received=progress.offset, closed=True)
     run, claim = held
+    if run.state == "lost" and db.get(JobRow, run.job_id) is None:
+        run.cancel_requested = True
     runs.renew(db, run, now)
     ending = progress.ending if progress.offset == claim.received else None
     lines = progress.lines if progress.offset == claim.received else ""

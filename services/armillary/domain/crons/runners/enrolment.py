@@ -10,6 +10,8 @@ from armillary.domain.access.models import Token
 from armillary.domain.access.scopes import Scope
 from armillary.domain.access.tokens import create_token, digest
 from armillary.domain.crons.runners.models import RunnerRow
+from armillary.domain.crons.runners.protocol import Offer
+from armillary.domain.crons.runners.roster import set_offer
 from armillary.domain.hosts.models import Host
 from armillary.domain.hosts.protocol import Joined
 from armillary.domain.hosts.roster import TOPIC
@@ -29,7 +31,7 @@ def _new_host(db: Session) -> Host:
     return host
 
 
-def enrol(db: Session, token: str | None, home: Path) -> Joined:
+def enrol(db: Session, token: str | None, home: Path, offer: Offer) -> Joined:
     """`token` is the one that it had, which it keeps if that still works."""
     db.execute(select(func.pg_advisory_xact_lock(Lock.CRONS.value)))
     host = db.scalar(select(Host).join(RunnerRow).where(RunnerRow.is_servers)) or _new_host(db)
@@ -38,5 +40,12 @@ def enrol(db: Session, token: str | None, home: Path) -> Joined:
         db.execute(delete(Token).where(its))
         token = create_token(db, host.name, Scope.HOST, host_id=host.id)
     host.joined_at, host.home = host.joined_at or now_ms(), home.as_posix()
+    set_offer(db, host.id, offer)
     bus.announce(db, TOPIC)
     return Joined(token=token, name=host.name)
+
+
+def withdraw(db: Session) -> None:
+    """The server has no runner any more. Its host stays, with its history."""
+    if host_id := db.scalar(select(RunnerRow.host_id).where(RunnerRow.is_servers)):
+        set_offer(db, host_id, None)
