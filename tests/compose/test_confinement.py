@@ -28,6 +28,12 @@ def test_the_vault_cannot_be_written(stack, service):
     assert "Read-only file system" in stack.execute(service, "touch", "/vault/x.md", check=False).stderr
 
 
+@pytest.mark.parametrize("service", ["gateway", "scheduler", "indexer", "ask"])
+def test_only_the_gateway_and_the_scheduler_can_write_memory(stack, service):
+    done = stack.execute(service, "sh", "-c", "ls /memory && touch /memory/.probe && rm /memory/.probe", check=False)
+    assert "Read-only file system" in done.stderr if service in ("indexer", "ask") else done.returncode == 0
+
+
 @pytest.mark.parametrize("server", SERVERS)
 def test_a_server_is_on_an_internal_network_only(stack, server):
     networks = stack.container(server)["NetworkSettings"]["Networks"]

@@ -86,3 +86,20 @@ def test_a_bad_setting_gets_one_line_that_names_it(project):
     assert project.up().returncode != 0
     (line,) = project.logs("init").splitlines()
     assert "ARMILLARY_RESCAN_SECONDS" in line
+
+
+def test_a_memory_folder_with_files_in_it_keeps_its_owner(project):
+    write_files(project.memory, {"ops.md": "- Mine."})
+    project.configure(uid=4242, gid=4242)
+    done = project.compose("run", "--rm", "init", check=False)
+    assert "cannot write the memory folder" in done.stdout + done.stderr
+    assert project.memory.stat().st_uid != 4242
+
+
+def test_a_memory_folder_inside_the_vault_is_indexed_once(project):
+    write_files(project.vault, {"Note.md": ""})
+    project.configure(memory_dir=project.vault / "shared")
+    project.start()
+    project.execute("gateway", "sh", "-c", "echo '- A fact.' > /memory/ops.md")
+    project.post("/api/reindex")
+    assert project.indexed_paths() == {"Note.md", "@memory/ops.md"}

@@ -62,3 +62,10 @@ def test_data_survives_down_and_up(stack):
     stack.start()
     assert "kept" in sessions(stack)
     assert stack.client(token).get("/api/graph").status_code == 200
+
+
+def test_a_document_is_imported_from_standard_input(stack):
+    done = stack.execute("gateway", "sh", "-c", "echo Tenmoku. | armillary import --source glazes.txt -")
+    assert done.stdout == "Added @memory/documents/glazes.md\n"
+    assert "Tenmoku." in (stack.memory / "documents/glazes.md").read_text()
+    until(lambda: "@memory/documents/glazes.md" in stack.indexed_paths())

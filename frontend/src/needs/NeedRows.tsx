@@ -8,6 +8,7 @@ import {
   Hand,
   HeartCrack,
   type LucideIcon,
+  Scale,
   ShieldQuestionMark,
   Unplug,
   X,
@@ -31,6 +32,7 @@ const LOOKS: Record<string, { icon: LucideIcon; label: string }> = {
   cron: { icon: CalendarX, label: "Cron" },
   host: { icon: Unplug, label: "Host" },
   finished: { icon: CircleCheck, label: "Finished" },
+  challenge: { icon: Scale, label: "Challenge" },
 };
 
 export function NeedRows({ list, onFollow }: { list: NeedList; onFollow?: () => void }) {

@@ -131,7 +131,7 @@ def test_a_named_encoding_wins_and_a_wrong_one_is_refused():
 
 
 def test_plain_text_keeps_its_lists_and_its_columns():
-    text = "Title\n=====\n\n- a_b *c*\n\nCone   Heat\n6      1222"
+    text = "Title\n=====\n\n- \x1b[32ma_b\x1b[0m *c*\n\nCone   Heat\n6      1222"
     assert read_file("README", text.encode()).markdown.split("\n\n") == [
         "Title\n\\=\\=\\=\\=\\=",
         "- a_b \\*c\\*",

@@ -4,6 +4,7 @@ from typing import Any
 
 from armillary.domain.approvals import lapsing
 from armillary.domain.files import collisions
+from armillary.domain.memory.schemas import TOPIC as MEMORY_TOPIC
 from armillary.domain.needs.listing import TOPIC, list_needs
 from armillary.domain.needs.schemas import NeedList
 from armillary.domain.sessions import derived_rows
@@ -34,7 +35,7 @@ class _Feed:
 
 
 FEED = _Feed()
-_CAUSES = (derived_rows.TOPIC, lapsing.TOPIC, collisions.TOPIC)
+_CAUSES = (derived_rows.TOPIC, lapsing.TOPIC, collisions.TOPIC, MEMORY_TOPIC)
 # Nothing announces a service that died, or that time has passed.
 NEEDS = Topic(TOPIC, changes=FEED.change, seconds=0.5, follows=_CAUSES, idle_seconds=5)
 APPROVALS = Topic(lapsing.TOPIC, changes=lambda _: ApiModel())

@@ -1,9 +1,15 @@
-import { Empty } from "../../../components/States";
+import "./facts.css";
+import { useRoute } from "../../../routing";
+import { Browser } from "./Browser";
+import { CorrectDialog } from "./CorrectDialog";
+import { FactPage } from "./FactPage";
 
 export default function FactsView() {
+  const id = useRoute().target?.split("/").slice(1).join("/");
   return (
-    <Empty title="Facts are on the graph">
-      <p>Each topic is a note on the Memory ring.</p>
-    </Empty>
+    <>
+      {id ? <FactPage key={id} id={id} /> : <Browser />}
+      <CorrectDialog />
+    </>
   );
 }

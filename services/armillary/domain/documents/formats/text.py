@@ -9,6 +9,7 @@ from armillary.domain.search.privacy import is_private
 from armillary.domain.vault.frontmatter import split_frontmatter, texts
 
 _LAID_OUT = re.compile(r"^  +\S|\t|\S   +\S", re.MULTILINE)
+_COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,3}[.)]) ")
 _HEADING = re.compile(r"\s*# +(\S.*)")
 
@@ -17,7 +18,7 @@ def _text(data: bytes, encoding: str | None) -> tuple[str, str | None]:
     if len(data) > 4 * MAX_TEXT_BYTES:
         raise OversizedError(TOO_MUCH_TEXT)
     text, notice = decode_text(data, encoding)
-    return printable(text), notice
+    return printable(_COLOUR.sub("", text)), notice
 
 
 def read_markdown(data: bytes, encoding: str | None) -> Converted:

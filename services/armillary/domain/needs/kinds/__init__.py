@@ -1,7 +1,7 @@
 """The kinds of need, the most pressing first. A new one is a module here and a line in this list."""
 
 from armillary.domain.needs.kind import Kind
-from armillary.domain.needs.kinds import approvals, blocked, collisions, crons, hosts, services, turns
+from armillary.domain.needs.kinds import approvals, blocked, challenges, collisions, crons, hosts, services, turns
 
 KINDS: list[Kind] = [
     approvals.APPROVAL,
@@ -12,4 +12,5 @@ KINDS: list[Kind] = [
     crons.CRON,
     hosts.HOST,
     turns.FINISHED,
+    challenges.CHALLENGE,
 ]
