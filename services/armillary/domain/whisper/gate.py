@@ -81,7 +81,7 @@ def score(kind: Kind, text: str, part: Part, shared: Mapping[str, float], closen
     worth = sum(part.terms[t] / (1 + math.log10(max(count / RARE[kind], 1))) for t, count in shared.items())
     # To an English model, all texts in another script look alike.
     if closeness is None or not (part.is_latin or worth >= 1):
-        coverage = sum(part.terms[term] for term in shared) / max(sum(part.terms.values()), 2)
+        coverage = sum(part.terms[term] for term in shared) / max(sum(part.terms.values()), 3)
         return EACH_WORD * min(worth, 3) + COVERAGE * coverage + NAME * min(worth, bool(_names(text) & shared.keys()))
     return closeness + FIRST_WORD * min(worth, 1) + FURTHER_WORD * min(max(worth - 1, 0), 1)
 
