@@ -1,5 +1,6 @@
 import { patchBoard } from "../api/agents";
 import { type JobList, patchCrons, refreshOutput } from "../api/crons";
+import { refreshDocuments } from "../api/documents";
 import { refreshDates, refreshFacets } from "../api/facets";
 import { refreshFlows } from "../api/flows";
 import { patchGraph } from "../api/graph";
@@ -49,6 +50,7 @@ export const HANDLERS = {
   vault(change: VaultChange) {
     patchGraph(change);
     editedFiles.set(change.files);
+    refreshDocuments(change);
     refreshFacets();
     refreshUse();
     refreshNotes();

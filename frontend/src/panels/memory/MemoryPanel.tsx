@@ -4,6 +4,7 @@ import { formatNumber } from "../../components/count";
 import { Page, PageHeader } from "../../components/Page";
 import { Empty, Loading } from "../../components/States";
 import { href, useRoute } from "../../routing";
+import { Receipt } from "./Receipt";
 import { TABS, type Tab } from "./tabs";
 
 export default function MemoryPanel() {
@@ -27,6 +28,7 @@ export default function MemoryPanel() {
             <p>Choose one of the tabs above.</p>
           </Empty>
         )}
+        <Receipt />
       </div>
     </Page>
   );

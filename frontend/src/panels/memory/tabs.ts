@@ -13,4 +13,5 @@ export interface Tab {
 export const TABS: readonly Tab[] = [
   { id: "facts", label: "Facts", View: lazy(() => import("./facts/FactsView")) },
   { id: "whisper", label: "Whisper", View: lazy(() => import("./whisper/WhisperView")) },
+  { id: "documents", label: "Documents", View: lazy(() => import("./documents/DocumentsView")) },
 ];

@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
 
-import pypdfium2 as pdfium
-import pypdfium2.raw as raw
+import pypdfium2 as pdfium  # type: ignore[import-untyped]
+import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from armillary.domain.documents.formats.converted import (
     MAX_TEXT_BYTES,
