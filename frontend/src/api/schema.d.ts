@@ -3554,6 +3554,11 @@ export interface components {
             /** Output */
             output: string;
             /**
+             * Html
+             * @description An ask job's answer, sanitised, in the reader's markup.
+             */
+            html: string | null;
+            /**
              * Outputdropped
              * @description How many characters before `output` were not kept.
              */

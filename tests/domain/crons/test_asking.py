@@ -10,6 +10,7 @@ from armillary.domain.ask.schemas import Answer
 from armillary.domain.crons import jobs
 from armillary.domain.flows.listing import list_flows
 from armillary.domain.health.heartbeat import NAME_PREFIX
+from armillary.domain.needs.listing import gather
 from armillary.domain.stats.activity import stats
 from armillary.domain.stats.cost import cost
 from armillary.infra.clock import now_ms
@@ -85,6 +86,7 @@ def test_a_providers_error_and_a_dead_worker_show_as_such(desk, asked):
     assert desk.states() == ["failed", "running"]
     desk.tick(MINUTE)
     assert (desk.states(), desk.runs()[0].reason) == (["failed", "lost"], "Overloaded.")
+    assert [need.kind for need in do(gather, desk.now) if need.kind != "service"] == ["cron"]
 
 
 def test_with_no_worker_the_slot_waits_and_is_then_missed(desk, monkeypatch):

@@ -5,7 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 from zoneinfo import ZoneInfo
 
+from sqlalchemy import update
+
 from armillary.domain.crons import calendar, jobs, runs, slots, ticking
+from armillary.domain.crons.models import JobRow
 from tests.support.crons import DAY, HOUR, MINUTE, at, do
 
 
@@ -154,6 +157,14 @@ def test_a_job_with_no_zone_follows_a_change_of_the_servers(desk, configure):
     configure(timezone="Asia/Kolkata")
     desk.tick()
     assert (desk.job().next_run, desk.job("fixed").next_run) == (at("2026-06-01T03:30Z"), at("2026-06-01T09:00Z"))
+
+
+def test_a_job_whose_zone_is_gone_stops_no_other(desk):
+    desk.save(id="broken")
+    desk.save()
+    do(lambda db: db.execute(update(JobRow).where(JobRow.id == "broken").values(slot_zone="Old/Zone")))
+    desk.tick(HOUR)
+    assert desk.states() == ["queued"]
 
 
 def test_a_run_whose_runner_died_is_lost_and_never_repeated_until_its_result_comes(desk):

@@ -1,9 +1,11 @@
-import type { Job } from "../../api/crons";
+import { type Job, useJobs } from "../../api/crons";
 import { Age } from "../../components/Age";
 import { href, navigate } from "../../routing";
 import { JobActions } from "./JobActions";
 import { Countdown, SlotMark, Ticks, Warning } from "./Marks";
 import { countStates, tally, whoRuns } from "./wording";
+
+const HERE = new Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export function JobRows({ jobs }: { jobs: Job[] }) {
   return (
@@ -16,10 +18,13 @@ export function JobRows({ jobs }: { jobs: Job[] }) {
 }
 
 export function Timing({ job }: { job: Job }) {
+  const serverZone = useJobs().data?.timezone;
+  const zone = job.timezone ?? serverZone;
+  const foreign = zone !== HERE && !/^every/i.test(job.schedule);
   return (
     <>
       <span title={job.schedule}>{job.description}</span>
-      {job.timezone && ` (${job.timezone})`} · {whoRuns(job)}
+      {foreign && ` (${zone})`} · {whoRuns(job)}
     </>
   );
 }

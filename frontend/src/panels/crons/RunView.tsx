@@ -4,6 +4,7 @@ import { type RunDetail, useRun } from "../../api/crons";
 import { Age } from "../../components/Age";
 import { count, formatNumber } from "../../components/count";
 import { Loaded } from "../../components/Loaded";
+import { Prose } from "../../reader/Prose";
 import { href } from "../../routing";
 import { costWords } from "../ask/wording";
 import { Sentence, SlotMark } from "./Marks";
@@ -103,7 +104,6 @@ function Output({ run }: { run: RunDetail }) {
     <section
       ref={box}
       className="run-output"
-      data-kind={run.kind}
       aria-label="Output"
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
       tabIndex={0}
@@ -114,7 +114,8 @@ function Output({ run }: { run: RunDetail }) {
       {run.outputDropped > 0 && (
         <small>The first {formatNumber(run.outputDropped)} characters were not kept.</small>
       )}
-      {run.output ? <pre>{run.output}</pre> : <small>Nothing yet.</small>}
+      {run.html ? <Prose html={run.html} /> : <pre>{run.output}</pre>}
+      {!run.output && <small>Nothing yet.</small>}
     </section>
   );
 }

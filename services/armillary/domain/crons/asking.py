@@ -14,6 +14,7 @@ from armillary.domain.crons import runs
 from armillary.domain.crons.models import RunRow
 from armillary.domain.crons.runs import Outcome
 from armillary.domain.hosts.models import DIRECT
+from armillary.domain.sessions.dialects.run import MARK
 from armillary.domain.sessions.events import Event
 from armillary.domain.sessions.models import SessionRow
 from armillary.domain.sessions.store import store_events
@@ -27,6 +28,8 @@ SOURCE = "cron"
 WORKER_PATIENCE_MS = 20_000
 """A worker that has lost its own lease may still come back."""
 _PREFIX = "cron-"
+_EVENTS = ("began", "prompt", "answered", "ended")
+_HOW = {"ok": "done", "checking": "done", "cancelled": "interrupted"}
 
 
 def run_of(ask_id: str) -> int | None:
@@ -34,24 +37,17 @@ def run_of(ask_id: str) -> int | None:
     return int(ask_id.split("-")[1]) if ask_id.startswith(_PREFIX) else None
 
 
-def _session_name(run: RunRow) -> str:
-    return f"cron-{run.job_id}-{run.started_at}"
-
-
-def _tell(db: Session, run: RunRow, at: int, *said: dict[str, object]) -> int | None:
+def _tell(db: Session, run: RunRow, at: int, said: dict[str, dict[str, object]]) -> int | None:
     """Adds events to the run's session, and gives its key unless it was deleted."""
-    name, events = _session_name(run), []
-    for order, payload in enumerate(said):
-        ending = payload["event"] in ("Stop", "SessionEnd")
-        event_id, tick = f"{SOURCE}:{run.claim}:{payload['event']}", at * 1_000_000 + 10 * ending + order
-        events.append(Event(DIRECT, event_id, SOURCE, name, "", tick, at, at, scrub({**payload, "sessionId": name})))
+    name, events = f"{_PREFIX}{run.job_id}-{run.started_at}", []
+    for event, fields in said.items():
+        tick, payload = at * 1_000_000 + _EVENTS.index(event), scrub({MARK: run.id, "event": event, **fields})
+        events.append(Event(DIRECT, f"{SOURCE}:{run.claim}:{event}", SOURCE, name, "", tick, at, at, payload))
     store_events(db, events)
     its_own = (SessionRow.host_id == DIRECT, SessionRow.source == SOURCE, SessionRow.agent_session_id == name)
-    key, run.session_id = db.execute(select(SessionRow.id, SessionRow.public_id).where(*its_own)).first() or (
-        None,
-        None,
-    )
-    return key
+    found = db.execute(select(SessionRow.id, SessionRow.public_id).where(*its_own)).first()
+    run.session_id = found.public_id if found else None
+    return int(found.id) if found else None
 
 
 def _start(db: Session, run: RunRow, now: int) -> None:
@@ -60,7 +56,7 @@ def _start(db: Session, run: RunRow, now: int) -> None:
     with suppress(UnavailableError):
         queue.submit(db, ask_id, prompt, [], awaited=False)
         runs.begin(db, run, ask_id, now)
-        _tell(db, run, now, {"event": "SessionStart"}, {"event": "UserPromptSubmit", "prompt": prompt})
+        _tell(db, run, now, {"began": {}, "prompt": {"prompt": prompt}})
 
 
 def _move_cost(db: Session, run: RunRow, session: int, answer: Answer, at: int) -> None:
@@ -74,6 +70,13 @@ def _move_cost(db: Session, run: RunRow, session: int, answer: Answer, at: int) 
     if answer.cost_usd is not None and (listed is None or not math.isclose(listed, answer.cost_usd, abs_tol=1e-8)):
         record(db, session, {}, Statement([Report(at, {answer.model: Spent(tokens, answer.cost_usd)})]))
     db.execute(update(AskRow).where(AskRow.id == run.claim).values(model=None, usage=None, cost_usd=None))
+
+
+def _end_session(db: Session, run: RunRow, answer: Answer | None, at: int) -> None:
+    said: dict[str, dict[str, object]] = {"answered": {"reply": answer.answer, "model": answer.model}} if answer else {}
+    session = _tell(db, run, at, said | {"ended": {"how": _HOW.get(run.state, "failed"), "reason": run.reason}})
+    if session and answer:
+        _move_cost(db, run, session, answer, at)
 
 
 def _outcome(db: Session, run: RunRow, progress: queue.Progress, now: int) -> Outcome | None:
@@ -107,10 +110,7 @@ def advance(db: Session, run: RunRow, now: int) -> None:
             runs.append_output(db, run, 0, progress.text)
             runs.finish(db, run, outcome, now)
             queue.close(db, run.claim)
-            at, failed = run.ended_at or now, outcome.state not in ("ok", "cancelled")
-            session = _tell(db, run, at, {"event": "Stop", "isError": failed}, {"event": "SessionEnd"})
-            if session and progress.answer:
-                _move_cost(db, run, session, progress.answer, at)
+            _end_session(db, run, progress.answer, run.ended_at or now)
 
 
 def draft(db: Session, run: RunRow) -> str:

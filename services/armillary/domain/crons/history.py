@@ -3,6 +3,7 @@
 from sqlalchemy import ColumnElement, Select, case, func, literal, select, true, tuple_
 from sqlalchemy.orm import Session
 
+from armillary.domain.ask.citations import draft_html
 from armillary.domain.crons import asking
 from armillary.domain.crons.models import JobRow, RunRow
 from armillary.domain.crons.schemas import OPEN, Run, RunDetail, RunPage, State
@@ -70,6 +71,7 @@ def run_detail(db: Session, job_id: str, run_id: int) -> RunDetail:
     if run is None or run.job_id != job_id:
         raise NotFoundError(f"The job {job_id} has no run {run_id}.")
     (view,), task = find_runs(db, RunRow.id == run_id), run.task
+    output = asking.draft(db, run) if (run.kind, run.state) == ("ask", "running") else run.output
     return RunDetail(
         **dict(view),
         name=task.name,
@@ -77,6 +79,7 @@ def run_detail(db: Session, job_id: str, run_id: int) -> RunDetail:
         prompt=task.prompt,
         cwd=task.cwd,
         expect=task.expect,
-        output=asking.draft(db, run) if (run.kind, run.state) == ("ask", "running") else run.output,
+        output=output,
+        html=draft_html(db, output) if run.kind == "ask" else None,
         output_dropped=max(0, run.output_size - len(run.output)),
     )

@@ -100,6 +100,7 @@ class RunDetail(Run):
     cwd: str | None
     expect: Expectations
     output: str
+    html: str | None = Field(description="An ask job's answer, sanitised, in the reader's markup.")
     output_dropped: int = Field(description="How many characters before `output` were not kept.")
 
 

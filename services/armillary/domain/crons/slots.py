@@ -162,12 +162,15 @@ def claim_job(db: Session, job: JobRow, now: int) -> bool:
     return True
 
 
-def claim_due(db: Session, now: int) -> None:
-    lock_jobs(db)
+def due_jobs(db: Session, now: int) -> Sequence[JobRow]:
+    """And those that follow the server's zone, if that has changed."""
     moved = JobRow.timezone.is_(None) & (JobRow.slot_zone != get_settings().timezone)
-    for job in db.scalars(select(JobRow).where((JobRow.next_slot <= now) | moved).order_by(JobRow.id)).all():
-        if claim_job(db, job, now) and job.slot_zone != zone_of(job):
-            job.slot_zone = zone_of(job)
-            if isinstance(parse(job.schedule), Cron):
-                plan(db, job, now)
-            bus.announce(db, TOPIC)
+    return db.scalars(select(JobRow).where((JobRow.next_slot <= now) | moved).order_by(JobRow.id)).all()
+
+
+def follow_zone(db: Session, job: JobRow, now: int) -> None:
+    if job.slot_zone != zone_of(job):
+        job.slot_zone = zone_of(job)
+        if isinstance(parse(job.schedule), Cron):
+            plan(db, job, now)
+        bus.announce(db, TOPIC)

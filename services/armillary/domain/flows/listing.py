@@ -52,7 +52,8 @@ def flow_rows(db: Session, which: ColumnElement[bool], limit: int) -> dict[int, 
 
 
 def list_flows(db: Session, limit: int, after: str | None) -> FlowList:
-    return page_of_sessions(db, (SessionRow.tool_count > 0) | exists().where(_ITS_SUBAGENTS), limit, after)
+    has_work = (SessionRow.tool_count > 0) | SessionRow.is_run | exists().where(_ITS_SUBAGENTS)
+    return page_of_sessions(db, has_work, limit, after)
 
 
 def page_of_sessions(db: Session, which: ColumnElement[bool], limit: int, after: str | None) -> FlowList:
