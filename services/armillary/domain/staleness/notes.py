@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import ARRAY, Text, any_, func, literal, select
+from sqlalchemy.dialects.postgresql import distinct_on
 from sqlalchemy.orm import Session
 
 from armillary.domain.files.models import FileUseRow
@@ -86,7 +87,7 @@ def _last_writes(db: Session, atlas: Atlas, names: Collection[str]) -> dict[str,
         .join(SessionRow, SessionRow.id == use.session_id)
         .where(use.access == "write", use.certain, ~use.pattern)
         .where(func.split_part(use.path, "/", -1) == any_(literal(list(names), ARRAY(Text))))
-        .distinct(*same_file)
+        .ext(distinct_on(*same_file))
         .order_by(*same_file, use.at.desc())
     )
     found = defaultdict(list)
