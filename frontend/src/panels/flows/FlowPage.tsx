@@ -12,7 +12,7 @@ import { href } from "../../routing";
 import { onTick, serverNow } from "../../time/clock";
 import { Legend } from "./Legend";
 import { Moment } from "./Moment";
-import { Counts, State } from "./SessionFacts";
+import { Cost, Counts, State } from "./SessionFacts";
 import { Timeline } from "./Timeline";
 import { Transport } from "./Transport";
 import { lanesOf } from "./timeline/lanes";
@@ -34,6 +34,7 @@ export function FlowPage({ sessionId }: { sessionId: string }) {
           !missing && (
             <>
               {row.host} · {row.source} · {dayAndTime(row.start)} · <Counts row={row} />
+              <Cost sessionId={sessionId} />
             </>
           )
         }

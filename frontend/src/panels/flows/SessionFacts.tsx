@@ -1,7 +1,9 @@
+import { useSessionFacts } from "../../api/traces";
 import type { FlowRow, SessionState } from "../../api/types";
 import { count } from "../../components/count";
 import { StateGlyph } from "../../design/StateGlyph";
 import { STATE_LABELS } from "../agents/board";
+import { costText } from "../sessions/wording";
 
 /** `state` is the board's, which forgets old sessions. */
 export function State({ state, ended }: { state: SessionState | undefined; ended: boolean }) {
@@ -29,4 +31,9 @@ export function Counts({ row }: { row: FlowRow }) {
       )}
     </span>
   );
+}
+
+export function Cost({ sessionId }: { sessionId: string }) {
+  const facts = useSessionFacts(sessionId).data;
+  return facts && facts.costUsd !== null && ` · ${costText(facts.costUsd, facts.costComplete)}`;
 }

@@ -49,7 +49,7 @@ def find_runs(db: Session, *which: ColumnElement[bool], limit: int | None = None
     return [_view(*row) for row in db.execute(query.order_by(*NEWEST_FIRST).limit(limit))]
 
 
-def latest_of_each(count: int, *which: ColumnElement[bool]) -> Select[tuple[str, int, State, int | None, int | None]]:
+def latest_of_each(count: int, *which: ColumnElement[bool]) -> Select[str, int, State, int | None, int | None]:
     """The last runs of every job, newest first: its id, and their id, state, start and end."""
     its = select(RunRow.id, RunRow.state, RunRow.started_at, RunRow.ended_at, RunRow.due_at)
     last = its.where(RunRow.job_id == JobRow.id, *which).order_by(*NEWEST_FIRST).limit(count).lateral()
