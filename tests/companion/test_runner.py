@@ -87,7 +87,7 @@ def jobs(stack, tmp_path):
 
 
 def test_a_job_runs_on_its_host_under_that_hosts_terms_and_is_one_session_with_its_cost(host, jobs):
-    assert "is off" in host.run("runner", "run", status=1)
+    assert "is off" in host.run("runner", "run")
     terms = ["--agent=claude", "--agent=codex=gpt-5", "--agent=gemini", "--mode=edit", "--budget-usd=0.5"]
     assert "no spending cap" in jobs.enable(host, *terms, "--allow-tool", "Bash(git log:*)")
     jobs.runner(host)

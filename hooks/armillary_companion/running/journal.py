@@ -40,6 +40,11 @@ def _stored(path: Path) -> dict[str, Any] | None:
     return None
 
 
+def address(folder: Path, url: str) -> None:
+    """Names the only server that may be sent this run."""
+    write_whole(folder / "run.json", json.dumps({"version": VERSION, "url": url}).encode())
+
+
 class Journal:
     def __init__(self, state: State, ticket: str) -> None:
         self.ticket, self.folder = ticket, runs_folder(state) / ticket
@@ -59,7 +64,7 @@ class Journal:
         """Once this returns, even a reboot cannot make the host ask for the run again."""
         draft = runs_folder(state) / f".{ticket}"
         draft.mkdir(0o700, exist_ok=True)
-        write_whole(draft / "run.json", json.dumps({"version": VERSION, "url": url}).encode())
+        address(draft, url)
         write_whole(draft / "journal", b"")
         draft.rename(runs_folder(state) / ticket)
         with suppress(OSError):

@@ -164,7 +164,9 @@ def _edition(state: State) -> int | None:
 
 def serve(state: State) -> None:
     if load_policy(state) is None:
-        raise CompanionError("The runner is off. Allow a folder first, with: runner enable --folder FOLDER")
+        # Not an error, or a service would start it again for ever.
+        print("The runner is off. Allow a folder first, with: runner enable --folder FOLDER")
+        return
     if acquire(runner_lock(state), 2) is None:
         pid = state.recall("runner-state").get("pid", "unknown")
         raise CompanionError(f"A runner is already running here (process {pid}).")

@@ -40,6 +40,7 @@ def _prepare(state: State, policy: Policy) -> None:
     from armillary.domain.crons.runners.protocol import Offer
     from armillary.domain.hosts.archive import companion_archive
     from armillary.infra.db import transaction
+    from armillary_companion.running.journal import address, runs_folder, tickets
 
     state.create()
     config = Config(policy.url, "")
@@ -47,6 +48,10 @@ def _prepare(state: State, policy: Policy) -> None:
         config = state.config()
     with transaction() as db:
         joined = enrol(db, config.token, Path.home(), Offer.model_validate(policy.offer()))
+    if config.url != policy.url:
+        # It is the same server on another port, and still owed these results.
+        for ticket in tickets(state):
+            address(runs_folder(state) / ticket, policy.url)
     config.url, config.token, config.name = policy.url, joined.token, joined.name
     state.save(config)
     save_policy(state, policy)
