@@ -13,6 +13,8 @@ export function NoteView({ note }: { note: Note }) {
   // Leave out what the head of the page already says.
   const said: Record<string, boolean> = {
     description: description !== undefined,
+    // Only the importer reads it.
+    seal: note.path.startsWith("@memory/documents/"),
     tags: note.tags.length > 0,
     title: note.frontmatter.title === note.title,
     type: note.frontmatter.type === note.type,
@@ -22,6 +24,15 @@ export function NoteView({ note }: { note: Note }) {
       <header className="note-head">
         <h1>{note.title}</h1>
         {description && <Prose className="note-description" html={`<p>${description}</p>`} />}
+        {note.path.startsWith("@memory/") && note.type === "memory" && (
+          <p>
+            <Chip
+              href={href("memory", "facts", { topic: note.path.slice("@memory/".length, -".md".length) })}
+            >
+              Open these facts in Memory
+            </Chip>
+          </p>
+        )}
         {note.tags.length > 0 && (
           <ul className="note-tags" aria-label="Tags">
             {note.tags.map((tag) => (
