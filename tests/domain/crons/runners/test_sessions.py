@@ -98,6 +98,14 @@ def test_codex_alone_has_a_price_only_if_the_host_names_its_model(laptop, model,
     assert (card.usage.output, card.usage.cache_read, card.cost_usd is not None) == (464, 64_000, is_priced)
 
 
+def test_a_run_whose_cost_is_only_partly_known_has_none(laptop):
+    run, usage = laptop.begin(), {"input_tokens": 1000}
+    said = [{"id": model, "model": model, "usage": usage} for model in ("claude-sonnet-4-5", "home-made")]
+    laptop.finish([{"type": "assistant", "session_id": "s", "message": each} for each in said], how="cancelled")
+    card = only_session()[0]
+    assert (card.cost_usd > 0, card.cost_complete, laptop.run(run).cost_usd) == (True, False, None)
+
+
 @pytest.mark.parametrize("told_by", ["stream", "hooks", "transcript"])
 def test_a_failed_run_shows_as_failed_and_counts_as_one_cron_session(laptop, told_by):
     laptop.now, name = ENDED, "claude/permissions"

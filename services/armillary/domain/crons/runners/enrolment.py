@@ -1,7 +1,9 @@
 """The server's own runner is a host like any other, whose token the server makes for it."""
 
+from importlib.metadata import version
 from itertools import count
 from pathlib import Path
+from platform import python_version
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
@@ -13,7 +15,7 @@ from armillary.domain.crons.runners.models import RunnerRow
 from armillary.domain.crons.runners.protocol import Offer
 from armillary.domain.crons.runners.roster import set_offer
 from armillary.domain.hosts.models import Host
-from armillary.domain.hosts.protocol import Joined
+from armillary.domain.hosts.protocol import Joined, Report
 from armillary.domain.hosts.roster import TOPIC
 from armillary.infra import bus
 from armillary.infra.clock import now_ms
@@ -40,6 +42,7 @@ def enrol(db: Session, token: str | None, home: Path, offer: Offer) -> Joined:
         db.execute(delete(Token).where(its))
         token = create_token(db, host.name, Scope.HOST, host_id=host.id)
     host.joined_at, host.home = host.joined_at or now_ms(), home.as_posix()
+    host.report = Report(companion=version("armillary"), python=python_version()).model_dump(exclude={"home"})
     set_offer(db, host.id, offer)
     bus.announce(db, TOPIC)
     return Joined(token=token, name=host.name)

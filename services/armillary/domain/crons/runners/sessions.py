@@ -104,8 +104,11 @@ def _record_totals(db: Session, session: Checkpoint, reading: Reading, at: int) 
 
 def _update_cost(db: Session, run: RunRow) -> None:
     session = db.scalar(select(SessionRow.id).where(SessionRow.public_id == run.session_id))
-    cost = session_total(db, session).cost_usd if session else None
-    if cost is not None and cost != run.cost_usd:
+    if session is None:
+        return
+    # A run has no way to say "at least", and the part with a known price may be a tiny one.
+    cost = total.cost_usd if (total := session_total(db, session)).complete else None
+    if cost != run.cost_usd:
         run.cost_usd = cost
         bus.announce(db, TOPIC)
 
