@@ -7,6 +7,11 @@ import { Properties } from "./Properties";
 import { Prose } from "./Prose";
 import { Related } from "./Related";
 
+function factsHref(path: string): string {
+  const [, archived, topic] = /^@memory\/(archive\/)?(.*)\.md$/is.exec(path) ?? [];
+  return href("memory", "facts", { topic, state: archived && "archived" });
+}
+
 export function NoteView({ note }: { note: Note }) {
   const description = note.properties.find(({ name, html }) => name === "description" && html.length === 1)
     ?.html[0];
@@ -26,11 +31,7 @@ export function NoteView({ note }: { note: Note }) {
         {description && <Prose className="note-description" html={`<p>${description}</p>`} />}
         {note.path.startsWith("@memory/") && note.type === "memory" && (
           <p>
-            <Chip
-              href={href("memory", "facts", { topic: note.path.slice("@memory/".length, -".md".length) })}
-            >
-              Open these facts in Memory
-            </Chip>
+            <Chip href={factsHref(note.path)}>Open these facts in Memory</Chip>
           </p>
         )}
         {note.tags.length > 0 && (

@@ -94,10 +94,10 @@ def init(
     # The vault first: its fix is another uid, which must still find the memory folder free to take.
     with _as_user(uid, gid):
         _check_mounted_vault(settings.vault)
+        check_memory_is_apart(settings)
     _adopt_if_new(settings.memory_folder, uid, gid)
     with _as_user(uid, gid):
         _check_mounted_memory(settings.memory_folder)
-        check_memory_is_apart(settings)
 
 
 def migrate(wait: Annotated[float, typer.Option(help="Seconds to wait for Postgres.")] = 60) -> None:

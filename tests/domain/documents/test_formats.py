@@ -36,7 +36,9 @@ def zipped(files):
 
 def test_a_pdf_gets_headings_whole_paragraphs_and_lists():
     lines = [("Firing", 20, 780), (LONG, 11, 740), ("craze for $5 [sic].", 11, 726), ("• Café first", 11, 700)]
-    assert read_file("a.pdf", pdf(lines)).markdown == f"# Firing\n\n{LONG} craze for \\$5 \\[sic].\n\n- Café first"
+    converted = read_file("a.pdf", pdf(lines))
+    assert converted.title == "Firing"
+    assert converted.markdown == f"# Firing\n\n{LONG} craze for \\$5 \\[sic].\n\n- Café first"
 
 
 def test_a_pdf_loses_its_page_numbers_and_repeated_heads_but_no_other_number():

@@ -27,7 +27,7 @@ OCR = "Run it through OCR first, such as ocrmypdf"
 _BROKEN_WORD = ("\x02", "\ufffe")
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
 _UNMAPPED = re.compile("[\ue000-\uf8ff\ufffd]")
-_NO_TITLE = re.compile(r"untitled|microsoft word - .*|.*\.(?:docx?|dvi|indd|odt|pdf|tex)", re.IGNORECASE)
+_NO_TITLE = re.compile(r"|untitled|microsoft word - .*|.*\.(?:docx?|dvi|indd|odt|pdf|tex)", re.IGNORECASE)
 
 
 def read_pdf(data: bytes) -> Converted:
@@ -50,7 +50,10 @@ def read_pdf(data: bytes) -> Converted:
     markdown = lay_out(pages)
     if 2 * len(_UNMAPPED.findall(markdown)) > len(markdown):
         raise RefusedError(f"its fonts do not say which letters they draw. {OCR}")
-    return Converted("pdf", markdown, None if _NO_TITLE.fullmatch(title) else title, notice=_left_out(scanned))
+    if _NO_TITLE.fullmatch(title):
+        heading = re.match("# (.*)", markdown)
+        title = re.sub(r"\\(\W|_)", r"\1", heading[1]) if heading else ""
+    return Converted("pdf", markdown, title, notice=_left_out(scanned))
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:
