@@ -5,17 +5,18 @@ import { useFaces } from "../../faces/useFaces";
 import { editedFiles } from "../../live/edits";
 import { readLook } from "./paint/look";
 import { pulse } from "./paint/pulse";
+import type { Content } from "./sky/content";
 import { followKeyboard } from "./sky/keyboard";
 import { prefersStillness } from "./sky/motion";
 import { followPointer } from "./sky/pointer";
-import { type Content, Sky } from "./sky/Sky";
+import { Sky } from "./sky/Sky";
 import { measureStage, watchStage } from "./sky/stage";
 
 /** A checkout that touches more files than this is not somebody editing. */
 const MAX_PULSES = 40;
 
-/** Runs a `Sky` on the elements that take the returned refs, and keeps it equal to `given`. */
-export function useSky(given: Omit<Content, "look">) {
+/** Runs a `Sky` on the elements that take the returned refs, and keeps it equal to `given`, while `active`. */
+export function useSky(given: Omit<Content, "look">, active = true) {
   const root = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const overlay = useRef<HTMLCanvasElement>(null);
@@ -30,12 +31,12 @@ export function useSky(given: Omit<Content, "look">) {
   // After every render, since the controls that lie over the sky may have changed too.
   useLayoutEffect(() => {
     latest.current = content;
-    if (root.current) sky?.update(content, measureStage(root.current));
+    if (root.current && active) sky?.update(content, measureStage(root.current));
   });
 
   useLayoutEffect(() => {
     const element = root.current;
-    if (!element || !canvas.current || !overlay.current) return;
+    if (!active || !element || !canvas.current || !overlay.current) return;
     const made = new Sky(canvas.current, overlay.current, latest.current, measureStage(element));
     const life = new AbortController();
     followPointer(canvas.current, made, life.signal);
@@ -51,8 +52,9 @@ export function useSky(given: Omit<Content, "look">) {
       life.abort();
       unsubscribe();
       made.destroy();
+      setSky(null);
     };
-  }, []);
+  }, [active]);
 
-  return { sky, root, canvas, overlay };
+  return { sky: active ? sky : null, root, canvas, overlay };
 }

@@ -11,6 +11,8 @@ interface FilterBoxProps {
   query: string;
   /** Best first, or null while there is no filter. */
   matches: readonly Body[] | null;
+  /** The view itself lists the matches. */
+  unlisted: boolean;
   onQuery(query: string): void;
   onPoint(body: Body | null): void;
   onOpen(body: Body): void;
@@ -19,14 +21,23 @@ interface FilterBoxProps {
 
 const MAX_RESULTS = 50;
 
-export function FilterBox({ ref, query, matches, onQuery, onPoint, onOpen, onLeave }: FilterBoxProps) {
+export function FilterBox({
+  ref,
+  query,
+  matches,
+  unlisted,
+  onQuery,
+  onPoint,
+  onOpen,
+  onLeave,
+}: FilterBoxProps) {
   const id = useId();
   const color = useGroupColor();
   const [focused, setFocused] = useState(false);
   const [cursor, setCursor] = useState(0);
-  const results = matches?.slice(0, MAX_RESULTS) ?? [];
+  const results = (!unlisted && matches?.slice(0, MAX_RESULTS)) || [];
   const active = Math.min(cursor, results.length - 1);
-  const listed = focused && matches !== null;
+  const listed = focused && matches !== null && !unlisted;
 
   const open = (body: Body) => {
     onOpen(body);
@@ -44,7 +55,7 @@ export function FilterBox({ ref, query, matches, onQuery, onPoint, onOpen, onLea
       document.getElementById(`${id}-${next}`)?.scrollIntoView({ block: "nearest" });
     } else if (chosen && event.key === "Enter") open(chosen);
     else if (event.key === "Escape" && query) onQuery("");
-    else if (event.key === "Escape") onLeave();
+    else if (event.key === "Escape" || (unlisted && ["Enter", "ArrowDown"].includes(event.key))) onLeave();
     else return;
     event.preventDefault();
   }

@@ -1,10 +1,10 @@
-import { KEY_HELP } from "../sky/keyboard";
+import { KEY_HELP, TURN_HELP } from "../sky/keyboard";
 
 /** Shown while the sky has the keyboard's focus, and read out as its description. */
-export function KeyHelp({ id }: { id: string }) {
+export function KeyHelp({ id, turns }: { id: string; turns: boolean }) {
   return (
     <dl id={id} className="brain-keys">
-      {KEY_HELP.map(([keys, effect]) => (
+      {[...(turns ? [TURN_HELP] : []), ...KEY_HELP].map(([keys, effect]) => (
         <div key={keys}>
           <dt>{keys}</dt> <dd>{effect}</dd>
         </div>

@@ -4,7 +4,7 @@ import type { Sky } from "../sky/Sky";
 const NOTES = {
   ready: null,
   computing: "Settling…",
-  failed: "The force layout did not run. Reload the page to try again.",
+  failed: "The layout did not run. Reload the page to try again.",
 };
 
 export function LayoutNote({ sky }: { sky: Sky }) {

@@ -2,7 +2,9 @@ import { count } from "../../../components/count";
 import { NodeGlyph } from "../../../design/NodeGlyph";
 import { useStore } from "../../../store";
 import { groupName } from "../model/groups";
-import type { Pointed, Sky } from "../sky/Sky";
+import { colorOf } from "../paint/frame";
+import type { Pointed } from "../sky/pointed";
+import type { Sky } from "../sky/Sky";
 import { Workers } from "./Workers";
 
 /** Says what is under the pointer or the keyboard's cursor, to screen readers too. */
@@ -13,6 +15,13 @@ export function Tooltip({ sky }: { sky: Sky }) {
 
 function Card({ sky, pointed: { body, card, y } }: { sky: Sky; pointed: Pointed }) {
   const { node, neighbours } = body;
+  const { look, colouring = null, walk } = sky.content;
+  const hops = walk?.hops.get(body);
+  const facts = [
+    colouring?.of.get(body)?.name ?? groupName(node.group),
+    count(neighbours.length, "link"),
+    hops ? `${count(hops, "hop")} away` : node.status,
+  ];
   const detail =
     node.type === "unresolved" ? "Linked to, but not written yet." : (node.description ?? node.path);
   return (
@@ -30,11 +39,8 @@ function Card({ sky, pointed: { body, card, y } }: { sky: Sky; pointed: Pointed 
         <strong>{node.title}</strong>
         {detail && <p>{detail}</p>}
         <small>
-          <NodeGlyph type={node.type} color={sky.content.look.groupColor(node.group)} size={11} />
-          <span className="truncate">
-            {groupName(node.group)} · {count(neighbours.length, "link")}
-            {node.status && ` · ${node.status}`}
-          </span>
+          <NodeGlyph type={node.type} color={colorOf(body, { look, colouring })} size={11} />
+          <span className="truncate">{facts.filter(Boolean).join(" · ")}</span>
         </small>
         <Workers sky={sky} body={body} />
       </div>

@@ -11,9 +11,9 @@ export function ZoomButtons({ sky, matches }: { sky: Sky | null; matches: readon
       <IconButton icon={Plus} label="Zoom in" onClick={() => zoom(ZOOM_STEP)} />
       <IconButton icon={Minus} label="Zoom out" onClick={() => zoom(1 / ZOOM_STEP)} />
       {matches?.length ? (
-        <IconButton icon={Scan} label="Fit the matches" onClick={() => sky?.frameBodies(matches)} />
+        <IconButton icon={Scan} label="Fit the matches" onClick={() => sky?.guide.frame(matches)} />
       ) : (
-        <IconButton icon={Scan} label="Fit the graph" onClick={() => sky?.rig.fit()} />
+        <IconButton icon={Scan} label="Fit the graph" onClick={() => sky?.guide.home()} />
       )}
     </div>
   );

@@ -16,6 +16,8 @@ export interface Body {
   importance: number;
   x: number;
   y: number;
+  /** Toward the eye, from about -1 to 1. It is 0 in the flat layouts. */
+  depth: number;
 }
 
 export interface Link {
@@ -61,6 +63,7 @@ export function buildScene(
       importance: 0,
       x: 0,
       y: 0,
+      depth: 0,
     });
   }
   const links: Link[] = [];

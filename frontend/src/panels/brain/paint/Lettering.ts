@@ -48,12 +48,13 @@ export class Lettering {
     }
     const { setting, type } = this;
     const shift = { x: camera.x - setting.frame.camera.x, y: camera.y - setting.frame.camera.y };
-    pen.globalAlpha = (1 - veil * 0.7) * clamp((subject.dial - 0.6) / 0.4, 0, 1);
+    const arrived = subject.globe ? 1 - subject.dial : subject.dial;
+    pen.globalAlpha = (1 - veil * 0.7) * clamp((arrived - 0.6) / 0.4, 0, 1);
     drawGlyphs(pen, setting.names.flat(), shift, pixelRatio);
-    // In Rings the ground under the core's title is only its own glow, which is better left whole.
-    const glowing = subject.dial === 1 ? subject.scene.core : null;
-    drawTitles(pen, setting.faded, type, { shift, glowing, alpha: 1 - veil });
-    drawTitles(pen, setting.near, type, { shift, glowing, alpha: 1 });
+    // In Rings and 3D the ground under the core's title is only its own glow, which is better left whole.
+    const glowing = subject.dial === 1 || subject.globe ? subject.scene.core : null;
+    drawTitles(pen, setting.faded, type, { shift, glowing, alpha: 1 - veil, least: 0.66 });
+    drawTitles(pen, setting.near, type, { shift, glowing, alpha: 1, least: 1 });
     pen.globalAlpha = 1;
     return setting.frame === frame;
   }
@@ -64,6 +65,7 @@ function slides(from: Frame, to: Frame): boolean {
   return (
     same &&
     from.beacons === to.beacons &&
+    from.selected === to.selected &&
     !to.resting &&
     Math.hypot(to.camera.x - from.camera.x, to.camera.y - from.camera.y) < SLIDE
   );
@@ -73,14 +75,18 @@ function slides(from: Frame, to: Frame): boolean {
 function isSteady({ subject: before, camera }: Frame, frame: Frame): boolean {
   const { subject } = frame;
   if (before === subject) return camera.zoom === frame.camera.zoom;
-  return subject.moving !== null && before.shown === subject.shown && before.lit === subject.lit;
+  // A turn comes in many short moves, and titles should not jump between them.
+  const turned = subject.globe !== null && before.moving !== null && before.dial === 0;
+  return (subject.moving !== null || turned) && before.shown === subject.shown && before.lit === subject.lit;
 }
 
 function setText(frame: Frame, near: readonly Body[], type: Typesetter, former: Setting | null): Setting {
   const { subject } = frame;
   const visible = onScreen(subject.lit ?? subject.shown, frame);
   const room = makeRoom(frame, visible);
-  const orbitNames = subject.dial > 0.6 ? placeOrbitNames(frame, type, room.taken) : [];
+  const orbitNames =
+    subject.globe?.placeNames(frame, type, room.taken) ??
+    (subject.dial > 0.6 ? placeOrbitNames(frame, type, room.taken) : []);
   const kept = sidesOf(former && isSteady(former.frame, frame) ? former.usual : []);
   const queue = new Set([...onScreen(kept.keys(), frame), ...visible.slice(0, room.limit * 4)]);
   const { live, claimed } = placeLive(frame, type, kept, room);
@@ -187,7 +193,8 @@ function* requests(
     const former = sides.get(body);
     const usual: Side[] =
       body === frame.subject.scene.core ? ["below", "above", "right", "left"] : outwardSides(body);
-    const marked = near && (body === frame.focus || body === frame.selected);
+    const marked =
+      near && [frame.focus, frame.selected, frame.walk?.origin, frame.walk?.trail.at(-1)].includes(body);
     yield {
       subject: { body, line },
       ...toScreen(frame.camera, body),

@@ -4,7 +4,7 @@ import { atBearing, TAU } from "../view/geometry";
 import { CORE_REACH, drawBodies } from "./bodies";
 import { blankPen, type Frame, type Pen, radiusOf } from "./frame";
 import { Lettering } from "./Lettering";
-import { drawSpokes } from "./links";
+import { drawSpokes, drawTrail } from "./links";
 import { Plate } from "./Plate";
 
 /** Composes a frame: the plate, the neighbourhood in focus above it, then the text. */
@@ -20,16 +20,21 @@ export class Painter {
 
   /** Returns false if the frame should be drawn again once the camera rests. */
   draw(frame: Frame): boolean {
-    const { subject, focus, selected } = frame;
+    const { subject, focus, selected, walk } = frame;
     const pen = blankPen(this.canvas, frame);
-    const sharp = this.plate.draw(pen, frame);
+    subject.globe?.draw(pen, frame);
+    const sharp = subject.globe !== null || this.plate.draw(pen, frame);
 
     const neighbours = focus?.neighbours.filter((body) => subject.shown.has(body)) ?? [];
     neighbours.sort((a, b) => b.importance - a.importance);
     if (focus) drawSpokes(pen, focus, neighbours, subject, frame);
-    const near = [...new Set([focus, selected, ...neighbours])].filter((body) => body !== null);
+    if (walk) drawTrail(pen, walk.trail, subject, frame);
+    const walked = walk ? [walk.origin, ...walk.trail] : [];
+    const near = [...new Set([focus, selected, ...walked, ...neighbours])].filter((body) => body !== null);
     drawBodies(pen, near.toReversed(), subject, frame, true);
-    if (focus && focus !== selected) drawMark(pen, focus, frame, false);
+    for (const body of new Set([focus, walk?.origin, walk?.trail.at(-1)])) {
+      if (body && body !== selected) drawMark(pen, body, frame, false);
+    }
     if (selected) drawMark(pen, selected, frame, true);
 
     return this.lettering.draw(pen, frame, near) && sharp;

@@ -2,14 +2,17 @@ import { type Shape, typeShape } from "../../../design/shapes";
 import { FACE_GRID } from "../../../faces/faces";
 import { paintFace } from "../../../faces/paintFace";
 import type { Body } from "../model/scene";
+import { clarity } from "../view/attitude";
 import { type Point, TAU } from "../view/geometry";
-import { type Pen, penFor, radiusOf, type Subject, type Viewport } from "./frame";
+import { colorOf, type Pen, penFor, radiusOf, type Subject, type Viewport } from "./frame";
 import { type Look, withAlpha } from "./look";
 
 /** Below this radius in device pixels no shape can be told apart, and a square is much cheaper. */
 const SPECK = 1.5;
 /** From this radius an agent shows its face. */
 const FACE_RADIUS = 4.6;
+/** How much is left of a body while others are lit. */
+export const UNLIT = 0.16;
 const MAX_SPRITES = 1500;
 const sprites = new Map<string, HTMLCanvasElement>();
 
@@ -35,7 +38,7 @@ export function drawBodies(
     if (x < -60 || y < -60 || x > right || y > bottom) continue;
     const radius = Math.max(emphasis ? 2.4 : 0, radiusOf(body, subject, camera.zoom)) * pixelRatio;
     const { disabled } = body.node;
-    const presence = alpha * (emphasis || !lit || lit.has(body) ? 1 : 0.16);
+    const presence = alpha * (emphasis ? 1 : clarity(body.depth) * (!lit || lit.has(body) ? 1 : UNLIT));
     const strength = disabled ? presence * 0.35 : presence;
     if (body === scene.core) {
       pen.globalAlpha = strength;
@@ -43,7 +46,7 @@ export function drawBodies(
       fill = "";
       continue;
     }
-    const color = look.groupColor(body.node.group);
+    const color = colorOf(body, subject);
     if (radius < SPECK) {
       if (fill !== color) pen.fillStyle = fill = color;
       // Brightness carries what size no longer can, as with faint stars.

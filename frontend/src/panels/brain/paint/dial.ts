@@ -20,7 +20,7 @@ export function numeralBoxes({ rings, dial }: Subject, { camera }: Viewport): Bo
 
 /** The instrument under the bodies: a ring or belt for each group, inside a graduated brass rim. */
 export function drawDial(pen: Pen, subject: Subject, view: Viewport): void {
-  const { rings, look, dial, scene, shown } = subject;
+  const { rings, look, dial, scene, shown, colouring } = subject;
   if (dial <= 0) return;
   const { x, y, zoom } = view.camera;
   const hairline = 1 / view.pixelRatio;
@@ -34,9 +34,9 @@ export function drawDial(pen: Pen, subject: Subject, view: Viewport): void {
   };
 
   for (const orbit of rings.orbits) {
-    const member = scene.groups.get(orbit.group)?.[0];
-    const strength = (member && shown.has(member) ? 1 : 0.3) * (look.dark ? 1 : 1.3);
-    pen.strokeStyle = look.groupColor(orbit.group);
+    const inSight = scene.groups.get(orbit.group)?.some((body) => shown.has(body));
+    const strength = (inSight ? 1 : 0.3) * (look.dark ? 1 : 1.3);
+    pen.strokeStyle = colouring ? look.inkFaint : look.groupColor(orbit.group);
     if (orbit.lanes === 1) {
       circle(orbit.inner * zoom, 0.34 * strength);
       continue;

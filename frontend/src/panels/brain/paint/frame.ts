@@ -1,5 +1,9 @@
 import type { Rings } from "../layout/rings";
+import type { Colouring } from "../model/colouring";
 import type { Body, Scene } from "../model/scene";
+import type { Walk } from "../model/walk";
+import type { Globe } from "../space/Globe";
+import { nearness } from "../view/attitude";
 import { bodyScale, type Camera } from "../view/camera";
 import { type Box, clamp } from "../view/geometry";
 import type { Look } from "./look";
@@ -10,7 +14,7 @@ export type Pen = CanvasRenderingContext2D;
 export interface Subject {
   scene: Scene;
   rings: Rings;
-  /** 1 in Rings, 0 in Force, and between them on the way. */
+  /** 1 in Rings, 0 in the other layouts, and between them on the way. */
   dial: number;
   /** How far from the centre the picture reaches, in world units. */
   reach: number;
@@ -21,6 +25,10 @@ export interface Subject {
   /** With "all", this picture lasts for one frame. A few on the move are drawn over a picture of the rest. */
   moving: ReadonlySet<Body> | "all" | null;
   look: Look;
+  colouring: Colouring | null;
+  spacing: number;
+  /** Null in the flat layouts. */
+  globe: Globe | null;
 }
 
 /** A surface and how the world maps onto it. Sizes are in CSS pixels. */
@@ -49,6 +57,7 @@ export interface Frame extends Viewport {
   selected: Body | null;
   /** The body whose neighbourhood is shown. */
   focus: Body | null;
+  walk: Walk | null;
   /** How far everything outside that neighbourhood has faded, from 0 to 1. */
   veil: number;
   /** The camera has stopped, so it is worth drawing sharply. */
@@ -63,15 +72,20 @@ export interface Overlay {
   draw(pen: Pen, frame: Frame, now: number): boolean;
 }
 
+export function colorOf(body: Body, { colouring, look }: Pick<Subject, "colouring" | "look">): string {
+  return colouring?.of.get(body)?.color ?? look.groupColor(body.node.group);
+}
+
 /** A body's radius on screen. */
-export function radiusOf(body: Body, { scene, lit, dial }: Subject, zoom: number): number {
+export function radiusOf(body: Body, { scene, lit, dial, colouring }: Subject, zoom: number): number {
   const least = body === scene.core ? 6.5 : lit?.has(body) && lit.size < 400 ? 2.8 : 0;
   // The force layout leaves more room, so from afar bodies can be larger, until there are thousands.
   const boost =
     1 + (1 - dial) * clamp(0.55 - zoom / 2, 0, 0.45) * clamp(2 - scene.bodies.length / 5000, 0, 1);
   // The fewer the bodies, the larger the smallest of them can afford to be.
   const floor = clamp(480 / scene.bodies.length, 0.16, 9);
-  return Math.max(least, Math.sqrt(floor + (body.size * bodyScale(zoom) * boost) ** 2));
+  const scale = nearness(body.depth) * (body === scene.core ? 1 : (colouring?.of.get(body)?.size ?? 1));
+  return Math.max(least, scale * Math.sqrt(floor + (body.size * bodyScale(zoom) * boost) ** 2));
 }
 
 /** The radius on screen of the ring around a live body. */

@@ -1,7 +1,7 @@
 import type { Body, Link } from "../model/scene";
 import { clamp, contains, type Point } from "../view/geometry";
 import { inkCutoff } from "../view/ink";
-import type { Pen, Subject, Viewport } from "./frame";
+import { colorOf, type Pen, type Subject, type Viewport } from "./frame";
 
 /** Pixels of line in one picture: about what a slow processor draws in two frames. */
 const INK_BUDGET = 700_000;
@@ -26,7 +26,7 @@ function strokeLink(pen: Pen, a: Body, b: Body, subject: Subject, { camera }: Vi
 }
 
 /** The links that end in view, as a texture: the more there are the fainter, and past a budget a sample. */
-export function drawLinks(pen: Pen, subject: Subject, view: Viewport): void {
+export function drawLinks(pen: Pen, subject: Subject, view: Viewport, strength = 1): void {
   const { scene, shown, lit, look } = subject;
   const { camera, width, height, pixelRatio } = view;
   const { x, y, zoom } = camera;
@@ -58,11 +58,27 @@ export function drawLinks(pen: Pen, subject: Subject, view: Viewport): void {
   links.forEach(({ a, b }, i) => {
     const length = lengths[i] ?? 0;
     if (((a.seed + b.seed) % 1) * length > cutoff) return;
-    const tint = look.groupColor((a.importance < b.importance ? a : b).node.group);
+    const tint = colorOf(a.importance < b.importance ? a : b, subject);
     if (tint !== color) pen.strokeStyle = color = tint;
-    pen.globalAlpha = alpha * clamp(Math.sqrt(200 / length), 0.55, 1.5);
+    pen.globalAlpha = strength * alpha * clamp(Math.sqrt(200 / length), 0.55, 1.5);
     strokeLink(pen, a, b, subject, view);
   });
+  pen.globalAlpha = 1;
+}
+
+/** A path, from end to end. */
+export function drawTrail(pen: Pen, trail: readonly Body[], subject: Subject, view: Viewport): void {
+  pen.strokeStyle = subject.look.accent;
+  for (const [width, alpha] of [
+    [7, 0.14],
+    [1.75, 0.95],
+  ] as const) {
+    pen.lineWidth = width;
+    pen.globalAlpha = alpha;
+    trail.slice(1).forEach((body, i) => {
+      strokeLink(pen, trail[i] ?? body, body, subject, view);
+    });
+  }
   pen.globalAlpha = 1;
 }
 

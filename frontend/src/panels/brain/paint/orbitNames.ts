@@ -20,21 +20,15 @@ const SLIDE = 18;
 
 /** Engraves each name just outside its orbit, at the top or as near as there is room, the largest first. */
 export function placeOrbitNames(frame: Frame, type: Typesetter, taken: Occupancy): Glyph[][] {
-  const { rings, look } = frame.subject;
+  const { rings, look, colouring } = frame.subject;
   const { x, y, zoom } = frame.camera;
   const screen = { left: 0, top: 0, right: frame.width, bottom: frame.height };
   const size = rings.rim * zoom < 260 ? 8 : 9.5;
   const placed: Glyph[][] = [];
   for (const orbit of rings.orbits.toSorted((a, b) => b.count - a.count)) {
-    const style = {
-      font: `600 ${size}px ${look.sans}`,
-      color: look.groupColor(orbit.group),
-      height: size,
-      maxWidth: 40,
-    };
-    const letters = graphemes(groupName(orbit.group).toUpperCase());
-    if (letters.length > MAX_LETTERS) letters.splice(MAX_LETTERS - 1, letters.length, "…");
-    const lines = letters.map((letter) => type.line(letter, style));
+    // While hues mean something else, the rings go without.
+    const color = colouring ? look.inkFaint : look.groupColor(orbit.group);
+    const lines = lettersOf(groupName(orbit.group), color, size, type);
     const next = rings.orbits.find((other) => other.inner > orbit.outer)?.inner ?? rings.rim;
     const gap = (next - orbit.outer) * zoom;
     const clearance = orbit.lanes > 1 ? SPACING * 0.7 * zoom + 3 : 7 * bodyScale(zoom) + 4;
@@ -55,7 +49,20 @@ export function placeOrbitNames(frame: Frame, type: Typesetter, taken: Occupancy
   return placed;
 }
 
-function alongArc(lines: Line[], centre: Point, radius: number, bearing: number, size: number): Glyph[] {
+export function lettersOf(name: string, color: string, size: number, type: Typesetter): Line[] {
+  const style = { font: `600 ${size}px ${type.look.sans}`, color, height: size, maxWidth: 40 };
+  const letters = graphemes(name.slice(0, 200).toUpperCase());
+  if (letters.length > MAX_LETTERS) letters.splice(MAX_LETTERS - 1, letters.length, "…");
+  return letters.map((letter) => type.line(letter, style));
+}
+
+export function alongArc(
+  lines: Line[],
+  centre: Point,
+  radius: number,
+  bearing: number,
+  size: number,
+): Glyph[] {
   const advance = (line: Line) => (line.width || size * 0.3) + size * 0.2;
   // In the lower half the text runs the other way, to stay upright.
   const way = Math.cos(bearing) >= 0 ? 1 : -1;

@@ -1,4 +1,5 @@
 import type { Body } from "../model/scene";
+import { clarity } from "../view/attitude";
 import { grow, type Point } from "../view/geometry";
 import type { PlacedLabel } from "../view/labels";
 import type { Frame, Pen } from "./frame";
@@ -42,12 +43,12 @@ export function styleOf(body: Body, frame: Frame, near: boolean): TextStyle {
   return { font: `${ghost ? "italic " : ""}400 ${size}px ${look.sans}`, color, height: size + 1, maxWidth };
 }
 
-/** `glowing` is a body whose title is laid straight on the ground. */
+/** `glowing` is a body whose title is laid straight on the ground. Depth fades a title no further than `least`. */
 export function drawTitles(
   pen: Pen,
   labels: readonly Label[],
   type: Typesetter,
-  { shift, alpha, glowing }: { shift: Point; alpha: number; glowing: Body | null },
+  { shift, alpha, least, glowing }: { shift: Point; alpha: number; least: number; glowing: Body | null },
 ): void {
   pen.save();
   pen.translate(shift.x, shift.y);
@@ -66,9 +67,9 @@ export function drawTitles(
   }
   pen.globalCompositeOperation = "source-over";
   pen.resetTransform();
-  pen.globalAlpha = alpha;
   const device = (position: number) => Math.round((position - BLEED) * type.pixelRatio);
   for (const { subject, box } of labels) {
+    pen.globalAlpha = alpha * Math.max(least, clarity(subject.body.depth));
     pen.drawImage(type.image(subject.line), device(box.left + shift.x), device(box.top + shift.y));
   }
   pen.restore();

@@ -24,6 +24,8 @@ export class Rig {
   clear: Box = { left: 0, top: 0, right: 0, bottom: 0 };
   /** Shows everything and has not been moved since, so it follows a resize or a change of layout. */
   fitted = true;
+  /** A person put it where it is, as against a fit or a selection. */
+  byHand = false;
   /** The view to go back to when a sheet closes, unless it was the fitted one. */
   private beforeSheet: Camera | null = null;
   private flight: { to: Camera; at(now: number): Camera } | null = null;
@@ -47,6 +49,7 @@ export class Rig {
   fit(milliseconds = 600): void {
     this.glide(this.fitting(), milliseconds);
     this.fitted = true;
+    this.byHand = false;
   }
 
   /** Follows a change in the window or the panes. Returns whether the clear part of the screen changed. */
@@ -61,7 +64,8 @@ export class Rig {
       if (this.beforeSheet && !resized) this.glide(this.beforeSheet, 450);
       else this.fit(450);
     } else if (this.fitted && reshaped) this.fit(resized ? 0 : 450);
-    else if (resized) this.pan((stage.width - former.width) / 2, (stage.height - former.height) / 2);
+    else if (resized)
+      this.glide(panBy(this.camera, (stage.width - former.width) / 2, (stage.height - former.height) / 2), 0);
     return reshaped;
   }
 
@@ -70,6 +74,7 @@ export class Rig {
     const { clear, fitted, destination: from } = this;
     const inner = grow(clear, -Math.min(48, (clear.bottom - clear.top) / 4));
     const at = toScreen(from, place);
+    this.byHand = false;
     // With the whole of a small graph in view, moving would only push part of it out.
     const overview = fitted && from.zoom >= LEGIBLE_ZOOM;
     if (how === "centre" && !overview) {
@@ -80,12 +85,14 @@ export class Rig {
   }
 
   pan(dx: number, dy: number, milliseconds = 0): void {
+    this.byHand = true;
     this.glide(panBy(milliseconds ? this.destination : this.camera, dx, dy), milliseconds);
   }
 
   zoom(factor: number, about: Point = centreOf(this.clear), milliseconds = 0): void {
     const from = milliseconds ? this.destination : this.camera;
     const least = factor < 1 ? this.fitting().zoom / 2 : 0;
+    this.byHand = true;
     this.glide(zoomAt(from, about, factor, least), milliseconds);
   }
 

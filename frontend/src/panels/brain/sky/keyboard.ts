@@ -4,6 +4,7 @@ import type { Sky } from "./Sky";
 
 export const ZOOM_STEP = 1.6;
 const PAN_STEP = 120;
+const TURN_STEP = 44;
 const GLIDE_MS = 220;
 
 const DIRECTIONS = new Map<string, Point>([
@@ -13,6 +14,15 @@ const DIRECTIONS = new Map<string, Point>([
   ["ArrowDown", { x: 0, y: 1 }],
 ]);
 
+/** By the key's place, since the letters there differ between keyboards. */
+const TURNS = new Map<string, Point>([
+  ["KeyA", { x: -TURN_STEP, y: 0 }],
+  ["KeyD", { x: TURN_STEP, y: 0 }],
+  ["KeyW", { x: 0, y: -TURN_STEP }],
+  ["KeyS", { x: 0, y: TURN_STEP }],
+]);
+
+export const TURN_HELP = ["W A S D", "turn"] as const;
 export const KEY_HELP = [
   ["Arrows", "move between notes"],
   ["N", "next link"],
@@ -29,7 +39,7 @@ export function followKeyboard(surface: HTMLElement, sky: Sky, signal: AbortSign
     const body = id === undefined ? undefined : sky.content.scene.byId.get(id);
     if (!body) return;
     sky.point(body.id);
-    sky.reveal(body, "nudge", GLIDE_MS);
+    sky.guide.reveal(body, "nudge", GLIDE_MS);
   };
 
   const step = (direction: Point) => {
@@ -56,14 +66,21 @@ export function followKeyboard(surface: HTMLElement, sky: Sky, signal: AbortSign
     point(tour.ids.at(tour.index));
   };
 
-  const act = ({ key, shiftKey }: KeyboardEvent): boolean => {
+  const turnBy = (pixels: Point) => {
+    if (!sky.guide.moving) sky.guide.grasp();
+    sky.guide.turn(pixels, GLIDE_MS);
+  };
+
+  const act = ({ key, code, shiftKey }: KeyboardEvent): boolean => {
+    const turn = sky.content.space && TURNS.get(code);
     const direction = DIRECTIONS.get(key);
     if (direction && shiftKey) sky.rig.pan(-direction.x * PAN_STEP, -direction.y * PAN_STEP, GLIDE_MS);
     else if (direction) step(direction);
     else if (key === "n" || key === "N") nextLink(shiftKey ? -1 : 1);
     else if (key === "+" || key === "=") sky.rig.zoom(ZOOM_STEP, undefined, GLIDE_MS);
     else if (key === "-" || key === "_") sky.rig.zoom(1 / ZOOM_STEP, undefined, GLIDE_MS);
-    else if (key === "0" || key === "Home") sky.rig.fit();
+    else if (key === "0" || key === "Home") sky.guide.home();
+    else if (turn) turnBy(turn);
     else if ((key === "Enter" || key === " ") && sky.pointedBody) sky.choose(sky.pointedBody);
     else if (key === "Escape" && sky.pointedBody && !sky.content.selected) sky.point(null);
     else return false;

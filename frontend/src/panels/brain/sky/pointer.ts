@@ -8,6 +8,8 @@ interface Press {
   /** A press that never strays, and is never joined by a second finger, is a click. */
   strayed: boolean;
   carried: Body | null;
+  /** It turns the globe, where otherwise it pans. */
+  turns: boolean;
   velocity: Point;
   time: number;
 }
@@ -17,7 +19,7 @@ const FINGER = { slop: 9, reach: 20 };
 /** Smaller bodies than this lie so thick that dragging one would get in the way of panning. */
 const DRAGGABLE_RADIUS = 2.5;
 
-/** Mouse, trackpad and touch: pan, zoom, pinch, hover, click, and dragging a body in the force layout. */
+/** Mouse, trackpad and touch: pan, zoom, pinch, hover, click, dragging a body in Force, and turning in 3D. */
 export function followPointer(surface: HTMLElement, sky: Sky, signal: AbortSignal): void {
   const fingers = new Map<number, Point>();
   let press: Press | null = null;
@@ -32,20 +34,25 @@ export function followPointer(surface: HTMLElement, sky: Sky, signal: AbortSigna
   const tolerance = (event: PointerEvent) => (event.pointerType === "touch" ? FINGER : MOUSE);
 
   on("pointerdown", (event) => {
-    if (event.button !== 0) return;
+    const solid = Boolean(sky.content.space);
+    if (event.button !== 0 && !solid) return;
     const at = locate(event);
     surface.setPointerCapture(event.pointerId);
     fingers.set(event.pointerId, at);
     if (press) {
+      // Two fingers seldom leave together, and the last should not turn what they have placed.
       press.strayed = true;
+      press.turns = false;
       return;
     }
     const body = event.pointerType === "touch" ? null : sky.bodyAt(at, 1);
     const loose = sky.content.layout === "force" && !sky.arrangement.computing;
     const carried =
       body && loose && body.size * bodyScale(sky.rig.camera.zoom) >= DRAGGABLE_RADIUS ? body : null;
-    press = { start: at, strayed: false, carried, velocity: { x: 0, y: 0 }, time: event.timeStamp };
-    if (!sky.rig.fitted) sky.rig.halt();
+    const turns = solid && event.button === 0 && !event.shiftKey;
+    const strayed = event.button !== 0;
+    press = { start: at, strayed, carried, turns, velocity: { x: 0, y: 0 }, time: event.timeStamp };
+    sky.guide.grasp();
   });
 
   on("pointermove", (event) => {
@@ -71,7 +78,8 @@ export function followPointer(surface: HTMLElement, sky: Sky, signal: AbortSigna
       sky.rig.zoom(Math.max(8, distance(at, other)) / Math.max(8, distance(last, other)), middle);
       press.velocity = { x: 0, y: 0 };
     } else {
-      sky.rig.pan(at.x - last.x, at.y - last.y);
+      if (press.turns) sky.guide.turn({ x: at.x - last.x, y: at.y - last.y });
+      else sky.rig.pan(at.x - last.x, at.y - last.y);
       const elapsed = Math.max(8, event.timeStamp - press.time);
       const blend = (old: number, moved: number) => clamp((old + moved / elapsed) / 2, -3, 3);
       press.velocity = {
@@ -84,7 +92,7 @@ export function followPointer(surface: HTMLElement, sky: Sky, signal: AbortSigna
 
   const release = (event: PointerEvent) => {
     if (!fingers.delete(event.pointerId) || !press || fingers.size > 0) return;
-    const { strayed, carried, velocity, time } = press;
+    const { strayed, carried, turns, velocity, time } = press;
     press = null;
     surface.style.cursor = "";
     if (strayed && carried) sky.drag(carried, null);
@@ -92,10 +100,14 @@ export function followPointer(surface: HTMLElement, sky: Sky, signal: AbortSigna
     else if (!strayed) {
       sky.point(null);
       sky.choose(sky.bodyAt(locate(event), tolerance(event).reach));
-    } else if (event.pointerType === "touch" && event.timeStamp - time < 60) sky.rig.coast(velocity);
+    } else if (event.pointerType === "touch" && event.timeStamp - time < 60) {
+      if (turns) sky.guide.spin(velocity);
+      else sky.rig.coast(velocity);
+    }
   };
   on("pointerup", release);
   on("pointercancel", release);
+  on("contextmenu", (event) => sky.content.space && event.preventDefault());
   on("pointerleave", () => sky.point(null));
 
   on("wheel", (event) => {

@@ -16,7 +16,7 @@ const CORNERS = 240;
 /** The graph does not move over into a narrower strip than this. */
 const LEAST_WIDTH = 300;
 
-/** Reads the page. An element over the sky has `data-covers`, whose value may be `pane`, `side` or `bar`. */
+/** Reads the page. An element over the sky has `data-covers`, whose value may be `pane`, `side`, `bar` or `foot`. */
 export function measureStage(root: HTMLElement): Stage {
   const origin = root.getBoundingClientRect();
   const { width, height } = origin;
@@ -40,6 +40,8 @@ export function measureStage(root: HTMLElement): Stage {
   const bar = root.querySelector('[data-covers="bar"]');
   if (bar && clear.right - height < CORNERS) clear.top = Math.max(0, boxOf(bar).bottom);
   if (side && boxOf(side).right >= width) clear.top = Math.min(boxOf(side).bottom, clear.bottom - 120);
+  const foot = root.querySelector('[data-covers="foot"]');
+  if (foot && !pane) clear.bottom = Math.max(height / 2, boxOf(foot).top);
   const covers = Array.from(root.querySelectorAll(COVERS), boxOf).filter((box) => box.right > box.left);
   return { width, height, pixelRatio: devicePixelRatio, clear, covers };
 }

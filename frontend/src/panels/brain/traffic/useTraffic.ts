@@ -1,6 +1,4 @@
 import { useEffect, useMemo, useState } from "react";
-import { useBoard } from "../../../api/agents";
-import type { Session } from "../../../api/types";
 import { serverNow } from "../../../time/clock";
 import { reachOf } from "../paint/sites";
 import { useStillness } from "../sky/motion";
@@ -9,24 +7,25 @@ import { Bursts } from "./Bursts";
 import { nextCooling } from "./heat";
 import { isBlocked, survey, type Traffic, type Visible } from "./survey";
 import { MAX_SITES, TrafficOverlay } from "./TrafficOverlay";
+import { useMoment } from "./useMoment";
 
-const NO_SESSIONS: Session[] = [];
 /** Many sessions cooling one after another are surveyed no more often than this. */
 const SWEEP_MS = 500;
 
-/** Keeps the sky's live marks equal to the board. Its caller renders on every event, so keep that small. */
+/** Keeps the sky's live marks equal to the moment. Its caller renders on every event, so keep that small. */
 export function useTraffic(sky: Sky | null, { scene, shown, lit }: Visible) {
-  const board = useBoard();
-  const sessions = board.data?.sessions ?? NO_SESSIONS;
+  const { moment, error } = useMoment();
   const still = useStillness();
   const [{ overlay, bursts }] = useState(() => ({ overlay: new TrafficOverlay(), bursts: new Bursts() }));
   const [sweeps, setSweeps] = useState(0);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a sweep means that the clock has moved on
   const { traffic, coolsAt } = useMemo(() => {
-    const now = serverNow();
-    return { traffic: survey(sessions, { scene, shown, lit }, now), coolsAt: nextCooling(sessions, now) };
-  }, [sessions, scene, shown, lit, sweeps]);
+    const { sessions = [], at = null } = moment ?? {};
+    const now = at ?? serverNow();
+    const coolsAt = at === null ? nextCooling(sessions, now) : null;
+    return { traffic: survey(sessions, { scene, shown, lit }, now), coolsAt };
+  }, [moment, scene, shown, lit, sweeps]);
 
   useEffect(() => {
     if (coolsAt === null) return;
@@ -41,11 +40,11 @@ export function useTraffic(sky: Sky | null, { scene, shown, lit }: Visible) {
     sky.traffic.set(traffic);
     sky.setBeacons(beaconsOf(traffic));
     overlay.show(traffic, !still);
-    if (sessions !== NO_SESSIONS) overlay.ripple(bursts.next(sessions, serverNow()), performance.now());
+    if (moment) overlay.ripple(bursts.next(moment.sessions, moment.at ?? serverNow()), performance.now());
     if (!overlay.empty) sky.addOverlay(overlay);
-  }, [sky, traffic, still, sessions, overlay, bursts]);
+  }, [sky, traffic, still, moment, overlay, bursts]);
 
-  return { traffic, loading: board.isPending, error: board.data ? null : board.error };
+  return { traffic, loading: !moment && !error, error };
 }
 
 function beaconsOf({ sites }: Traffic) {
