@@ -7,6 +7,8 @@ export interface TextStyle {
   color: string;
   height: number;
   maxWidth: number;
+  /** It keeps its strength at the back of the globe. */
+  live?: boolean;
 }
 
 export interface Line {

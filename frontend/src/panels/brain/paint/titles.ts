@@ -33,7 +33,7 @@ export function styleOf(body: Body, frame: Frame, near: boolean): TextStyle {
   if (beacon) {
     const color = beacon.blocked ? look.accent : look.live;
     const font = body.node.type === "agent" ? `500 ${size}px` : `600 ${size + 1}px`;
-    return { font: `${font} ${look.sans}`, color, height: size + 2, maxWidth };
+    return { font: `${font} ${look.sans}`, color, live: true, height: size + 2, maxWidth };
   }
   if (body.node.type === "project" || (near && body === focus)) {
     return { font: `550 ${size + 1}px ${look.sans}`, color: look.ink, height: size + 2, maxWidth };
@@ -69,7 +69,7 @@ export function drawTitles(
   pen.resetTransform();
   const device = (position: number) => Math.round((position - BLEED) * type.pixelRatio);
   for (const { subject, box } of labels) {
-    pen.globalAlpha = alpha * Math.max(least, clarity(subject.body.depth));
+    pen.globalAlpha = alpha * (subject.line.style.live ? 1 : Math.max(least, clarity(subject.body.depth)));
     pen.drawImage(type.image(subject.line), device(box.left + shift.x), device(box.top + shift.y));
   }
   pen.restore();

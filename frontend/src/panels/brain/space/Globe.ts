@@ -78,7 +78,8 @@ export class Globe {
     drawDial(pen, subject, frame);
     drawArmillary(pen, frame, this.projector(), this.cloud?.seating.radius ?? 0, this.rim, presence);
     drawBubbles(pen, frame, this.bubbles(frame), presence);
-    const picture = this.graphics.get() === "ready" ? this.stars?.expose(frame) : null;
+    const regionOf = ({ id }: Body) => this.cloud?.berths.get(id)?.region;
+    const picture = this.graphics.get() === "ready" ? this.stars?.expose(frame, regionOf) : null;
     if (picture) {
       pen.globalAlpha = 1 - veil;
       pen.drawImage(picture, 0, 0, frame.width, frame.height);

@@ -10,7 +10,8 @@ import {
   WebGLRenderer,
 } from "three";
 import { typeShape } from "../../../design/shapes";
-import type { Body, Scene } from "../model/scene";
+import { groupBy } from "../../../groupBy";
+import type { Body, Link, Scene } from "../model/scene";
 import { hasFace, UNLIT } from "../paint/bodies";
 import { colorOf, type Frame, radiusOf, type Subject } from "../paint/frame";
 import { clarity } from "../view/attitude";
@@ -20,7 +21,11 @@ import { BODY_SHADERS, LINK_SHADERS } from "./shaders";
 
 /** Past this many, the links are a sample. */
 const MAX_LINKS = 12_000;
+/** Links between regions are long and many, and at full strength would hide the regions. */
+const BRIDGE_SHARE = 0.45;
 const MATERIAL = { glslVersion: GLSL3, transparent: true, premultipliedAlpha: true, depthTest: false };
+
+type RegionOf = (body: Body) => string | undefined;
 
 /** Bodies that are more than a plain shape, and are left to the canvas. */
 export function isOrnate(body: Body, scene: Scene): boolean {
@@ -31,7 +36,7 @@ function channels(hex: string): number[] {
   return [1, 3, 5].map((at) => Number.parseInt(hex.slice(at, at + 2), 16) / 255);
 }
 
-/** The links and bodies in WebGL: two draw calls, however many there are. */
+/** The links and bodies in WebGL: three draw calls, however many there are. */
 export class Stars {
   private readonly atlas = new Atlas();
   private readonly uniforms = {
@@ -42,9 +47,14 @@ export class Stars {
     paper: { value: [0, 0, 0] },
     shapes: { value: this.atlas.texture },
   };
+  private readonly bridges = new LineSegments(
+    new BufferGeometry(),
+    this.material(LINK_SHADERS, BRIDGE_SHARE),
+  );
   private readonly links = new LineSegments(new BufferGeometry(), this.material(LINK_SHADERS));
   private readonly points = new Points(new BufferGeometry(), this.material(BODY_SHADERS));
-  private readonly stage = new Stage().add(this.links, this.points);
+  private readonly layers = [this.bridges, this.links, this.points];
+  private readonly stage = new Stage().add(...this.layers);
   private readonly camera = new Camera();
   private readonly life = new AbortController();
   private bodies: Body[] = [];
@@ -64,7 +74,8 @@ export class Stars {
     private readonly renderer: WebGLRenderer,
     onContext: (lost: boolean) => void,
   ) {
-    renderer.sortObjects = this.links.frustumCulled = this.points.frustumCulled = false;
+    renderer.sortObjects = false;
+    for (const layer of this.layers) layer.frustumCulled = false;
     for (const type of ["webglcontextlost", "webglcontextrestored"]) {
       const tell = () => {
         this.exposed = null;
@@ -75,7 +86,7 @@ export class Stars {
   }
 
   /** A picture the size of the frame. */
-  expose(frame: Frame): HTMLCanvasElement {
+  expose(frame: Frame, regionOf: RegionOf): HTMLCanvasElement {
     const { renderer, uniforms, exposed } = this;
     const { subject, camera, width, height, pixelRatio } = frame;
     const resized =
@@ -83,12 +94,12 @@ export class Stars {
     if (!resized && exposed.subject === subject && exposed.camera === camera) return renderer.domElement;
     if (resized) renderer.setSize(Math.round(width * pixelRatio), Math.round(height * pixelRatio), false);
     const lasting = ["shown", "lit", "look", "colouring"] as const;
-    if (lasting.some((key) => exposed?.subject[key] !== subject[key])) this.build(subject);
+    if (lasting.some((key) => exposed?.subject[key] !== subject[key])) this.build(subject, regionOf);
     this.place(frame);
 
     const { x, y, zoom } = camera;
     const { dark, paper } = subject.look;
-    const drawn = (this.links.geometry.index?.count ?? 0) / 2;
+    const drawn = ((this.links.geometry.index?.count ?? 0) + (this.bridges.geometry.index?.count ?? 0)) / 2;
     // The more links cross each pixel the fainter each is, so they show again as one zooms in.
     const faintness = (subject.reach * zoom) ** 0.4 / (drawn + 40) ** 0.42;
     uniforms.strength.value = clamp(0.2 * faintness, 0.04, 0.42) * pixelRatio ** 0.7 * (dark ? 1 : 1.15);
@@ -108,7 +119,7 @@ export class Stars {
 
   destroy(): void {
     this.life.abort();
-    for (const { geometry, material } of [this.links, this.points]) {
+    for (const { geometry, material } of this.layers) {
       geometry.dispose();
       material.dispose();
     }
@@ -118,12 +129,16 @@ export class Stars {
     this.renderer.getContext().getExtension("WEBGL_lose_context")?.loseContext();
   }
 
-  private material(shaders: typeof LINK_SHADERS): RawShaderMaterial {
-    return new RawShaderMaterial({ ...MATERIAL, ...shaders, uniforms: this.uniforms });
+  private material(shaders: typeof LINK_SHADERS, share = 1): RawShaderMaterial {
+    return new RawShaderMaterial({
+      ...MATERIAL,
+      ...shaders,
+      uniforms: { ...this.uniforms, share: { value: share } },
+    });
   }
 
   /** What stays the same as the globe turns. */
-  private build(subject: Subject): void {
+  private build(subject: Subject, regionOf: RegionOf): void {
     const { scene, shown, lit } = subject;
     // The most important are drawn last, on top.
     this.bodies = [...shown].reverse();
@@ -136,7 +151,7 @@ export class Stars {
       tint: new BufferAttribute(new Float32Array(tints), 4),
       cell: new BufferAttribute(new Float32Array(cells), 1),
     };
-    for (const each of [this.links, this.points]) {
+    for (const each of this.layers) {
       each.geometry.dispose();
       each.geometry = Object.assign(new BufferGeometry(), { attributes });
     }
@@ -144,7 +159,10 @@ export class Stars {
     const indexes = new Map(this.bodies.map((body, index) => [body, index]));
     const wanted = scene.links.filter(({ a, b }) => (lit ?? shown).has(a) && (lit ?? shown).has(b));
     const sample = wanted.filter(({ a, b }) => ((a.seed + b.seed) % 1) * wanted.length < MAX_LINKS);
-    this.links.geometry.setIndex(sample.flatMap(({ a, b }) => [indexes.get(a) ?? 0, indexes.get(b) ?? 0]));
+    const ends = (links: Link[]) => links.flatMap(({ a, b }) => [indexes.get(a) ?? 0, indexes.get(b) ?? 0]);
+    const sorted = groupBy(sample, ({ a, b }) => lit !== null || regionOf(a) === regionOf(b));
+    this.links.geometry.setIndex(ends(sorted.get(true) ?? []));
+    this.bridges.geometry.setIndex(ends(sorted.get(false) ?? []));
   }
 
   private place({ subject, camera, pixelRatio }: Frame): void {

@@ -4,7 +4,7 @@ import { type Body, compareIds } from "../model/scene";
 import { upright, type Vector } from "../view/attitude";
 import { TAU } from "../view/geometry";
 import type { Swarm } from "./relax";
-import { type Seating, seatRegions } from "./seating";
+import { type Party, type Seating, seatRegions } from "./seating";
 
 /** A body's place within its region's ball, whose radius is 1. */
 export interface Berth {
@@ -24,6 +24,9 @@ const CANDIDATES = 12;
 
 const gap = (a: Vector, b: Vector) => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2 + (a.z - b.z) ** 2);
 
+/** Projects and agents need room for their live marks. */
+const seatsFor = ({ node }: Body) => (node.type === "project" ? 4 : node.type === "agent" ? 2 : 1);
+
 function along(from: Vector, way: Vector, by: number): Vector {
   return { x: from.x + way.x * by, y: from.y + way.y * by, z: from.z + way.z * by };
 }
@@ -37,8 +40,11 @@ function scatter(id: string, salt: number): Vector {
 
 /** After an edit, only newcomers are placed. With `rough`, the berths are a scatter that wants relaxing. */
 export function planCloud(regions: readonly Band[], former: Cloud | null): Cloud & { rough: boolean } {
+  const parties = regions.map(
+    ({ key, members }): Party => [key, members.reduce((sum, body) => sum + seatsFor(body), 0)],
+  );
   const seating = seatRegions(
-    regions.map(({ key, members }) => [key, members.length]),
+    parties.sort((a, b) => b[1] - a[1]),
     former?.seating ?? null,
   );
   const berths = new Map<string, Berth>();

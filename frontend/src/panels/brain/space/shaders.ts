@@ -18,10 +18,10 @@ export const LINK_SHADERS = {
   vertexShader: `${PLACE} void main() { place(); }`,
   fragmentShader: `
     precision mediump float;
-    uniform float strength;
+    uniform float strength, share;
     in vec4 ink;
     out vec4 color;
-    void main() { color = vec4(ink.rgb, 1.) * ink.a * ink.a * strength; }`,
+    void main() { color = vec4(ink.rgb, 1.) * ink.a * ink.a * strength * share; }`,
 };
 
 export const BODY_SHADERS = {
