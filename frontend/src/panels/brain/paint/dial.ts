@@ -35,7 +35,7 @@ export function drawDial(pen: Pen, subject: Subject, view: Viewport): void {
 
   for (const orbit of rings.orbits) {
     const inSight = scene.groups.get(orbit.group)?.some((body) => shown.has(body));
-    const strength = (inSight ? 1 : 0.3) * (look.dark ? 1 : 1.3);
+    const strength = (inSight ? 1 : 0.3) * (look.dark ? 1 : 1.3) * (colouring ? 0.6 : 1);
     pen.strokeStyle = colouring ? look.inkFaint : look.groupColor(orbit.group);
     if (orbit.lanes === 1) {
       circle(orbit.inner * zoom, 0.34 * strength);

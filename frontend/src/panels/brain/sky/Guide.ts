@@ -9,7 +9,7 @@ import { formatCamera, formatTurn, type Pose, parseCamera, parseTurn } from "../
 import { type Arrangement, MOVE_MS } from "./Arrangement";
 import type { Content } from "./content";
 import { Rig } from "./Rig";
-import { isCramped, type Stage } from "./stage";
+import { isCramped, roomOf, type Stage } from "./stage";
 
 /** Decides where the camera goes: after the selection or a walk, and back to where it once was. */
 export class Guide {
@@ -24,7 +24,7 @@ export class Guide {
   private pivotId: string | null = null;
 
   constructor(
-    private readonly sky: { readonly content: Content },
+    private readonly sky: { readonly content: Content; readonly stage: Stage },
     private readonly arrangement: Arrangement,
   ) {
     this.rig = new Rig({
@@ -62,8 +62,9 @@ export class Guide {
   }
 
   /** Follows a change of content or stage. `wholesale` when the layout as a whole has changed. */
-  update(before: Content, former: Stage, stage: Stage, wholesale: boolean): void {
+  update(before: Content, former: Stage, wholesale: boolean): void {
     const { rig, following } = this;
+    const { stage } = this.sky;
     const { layout, spacing = 1, selected, walk } = this.sky.content;
     const reshaped = rig.restage(former, stage);
     if (layout !== before.layout) {
@@ -97,7 +98,7 @@ export class Guide {
   /** Glides to show these bodies together. */
   frame(bodies: Iterable<Body>, milliseconds = 600): void {
     const bounds = boundsOf(Array.from(bodies, this.arrangement.locator()));
-    if (bounds) this.rig.glide(fitCamera(grow(bounds, 60), grow(this.rig.clear, -30)), milliseconds);
+    if (bounds) this.rig.glide(fitCamera(grow(bounds, 60), grow(roomOf(this.sky.stage), -30)), milliseconds);
     this.rig.byHand = false;
   }
 

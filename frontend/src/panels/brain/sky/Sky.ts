@@ -48,7 +48,7 @@ export class Sky {
     private readonly canvas: HTMLCanvasElement,
     overlayCanvas: HTMLCanvasElement,
     public content: Content,
-    private stage: Stage,
+    public stage: Stage,
   ) {
     this.painter = new Painter(canvas);
     this.overlays = new Overlays(overlayCanvas);
@@ -83,7 +83,7 @@ export class Sky {
     this.stage = stage;
     if (repaint) this.subject = null;
     const change = this.arrangement.update(content);
-    this.guide.update(before, former, stage, change === "wholesale");
+    this.guide.update(before, former, change === "wholesale");
     if (change) this.onRearranged();
     this.redraw();
   }

@@ -15,6 +15,8 @@ const COVERS = "[data-covers]";
 const CORNERS = 240;
 /** The graph does not move over into a narrower strip than this. */
 const LEAST_WIDTH = 300;
+/** A cover this high is an open list, not a button. */
+const TALL = 140;
 
 /** Reads the page. An element over the sky has `data-covers`, whose value may be `pane`, `side`, `bar` or `foot`. */
 export function measureStage(root: HTMLElement): Stage {
@@ -44,6 +46,17 @@ export function measureStage(root: HTMLElement): Stage {
   if (foot && !pane) clear.bottom = Math.max(height / 2, boxOf(foot).top);
   const covers = Array.from(root.querySelectorAll(COVERS), boxOf).filter((box) => box.right > box.left);
   return { width, height, pixelRatio: devicePixelRatio, clear, covers };
+}
+
+/** The clear, less the open lists at its sides, for as long as that leaves enough. */
+export function roomOf({ clear, covers }: Stage): Box {
+  const room = { ...clear };
+  for (const { left, right, top, bottom } of covers) {
+    if (bottom - top < TALL) continue;
+    if (left - room.left > 2 * LEAST_WIDTH) room.right = Math.min(room.right, left);
+    else if (room.right - right > 2 * LEAST_WIDTH) room.left = Math.max(room.left, right);
+  }
+  return room;
 }
 
 /** A sheet has left only a strip of sky, too little to show the whole graph in. */
