@@ -1,5 +1,6 @@
 """Walks, colours, spacing, history and the table."""
 
+import math
 import re
 import secrets
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.test_brain import camera, drag, picture, reader, sky
+from tests.browser.test_traffic import FIND_BODIES
 from tests.support.hooks import bash
 from tests.support.stack import write_files
 from tests.support.waiting import until
@@ -84,7 +86,7 @@ def test_each_colouring_has_a_legend_that_filters_and_spacing_spreads_the_bodies
     seen = [picture(page)]
     for scheme, names in {
         "Folder": ["clay 2", "fire 2", "Top level 1"],
-        "Community": ["Home 2", "Ash 2", "In none 1"],
+        "Community": ["Home 2", "Ash 2", "No community 1"],
         "Use": ["Never used 5"],
         "Age": ["Past week 4", "Over 3 years 1"],
     }.items():
@@ -100,17 +102,16 @@ def test_each_colouring_has_a_legend_that_filters_and_spacing_spreads_the_bodies
     expect(page.get_by_role("tooltip")).to_contain_text(re.compile("Kiln.*Over 3 years"))
 
     def distance():
-        """From the core to the only body, whose tooltip is beside it."""
-        sky(page).press("ArrowUp")
-        core, card = camera(page), page.locator(".brain-tooltip").bounding_box()
-        return abs(complex(card["x"] + card["width"] / 2 - core.x, card["y"] + card["height"] / 2 - core.y)), core.zoom
+        """From the core to the only body, and the zoom."""
+        core = camera(page)
+        ((x, y),) = sky(page).evaluate(FIND_BODIES)
+        return math.dist((x + sky(page).bounding_box()["x"], y), (core.x, core.y)), core.zoom
 
     sky(page).press("-")
     near, zoom = distance()
-    legend.get_by_role("slider", name="Spacing").fill("2")
-    expect(page).to_have_url(re.compile("spacing=2"))
-    far, same_zoom = distance()
-    assert (far > near + 20, same_zoom) == (True, zoom)
+    legend.get_by_role("slider", name="Spacing").fill("1.5")
+    expect(page).to_have_url(re.compile("spacing=1.5"))
+    assert distance() == (pytest.approx(near * 1.5, abs=10), zoom)
 
 
 @pytest.mark.parametrize("layout", ["rings", "force", "3d"])

@@ -69,7 +69,7 @@ test("no two named communities share a colour, however many there are", () => {
     ids.map((id) => ({ id, name: id, nodes: [id, "deleted"] })),
   );
   const { tints, of } = colourBands("community", bands, "light");
-  expect(tints.slice(-2).map(({ name }) => name)).toEqual(["19 others", "In none"]);
+  expect(tints.slice(-2).map(({ name }) => name)).toEqual(["19 others", "No community"]);
   expect(new Set(tints.map(({ color }) => color)).size).toBe(13);
   expect(of.size).toBe(31);
 });

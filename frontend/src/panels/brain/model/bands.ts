@@ -89,7 +89,7 @@ export function listedBands(scene: Scene, prefix: string, lists: readonly Listed
 }
 
 export function byCommunity(scene: Scene, communities: readonly Listed[]): Band[] {
-  return withRest(listedBands(scene, "community", communities), scene, "community:none", "In none");
+  return withRest(listedBands(scene, "community", communities), scene, "community:none", "No community");
 }
 
 export function byAge(scene: Scene, dates: ReadonlyMap<string, string>, now: number): Band[] {

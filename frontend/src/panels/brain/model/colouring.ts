@@ -26,8 +26,8 @@ const RAMPS: Record<"age" | "use", Record<Theme, string[]>> = {
     light: ["#4a0d12", "#861a1e", "#bb3f3a", "#a8538f", "#7f78bd", "#8b95ad"],
   },
   use: {
-    dark: ["#f6fbc4", "#c9e885", "#8ccf82", "#55a67c", "#5c6785"],
-    light: ["#0d3320", "#1c5c2f", "#3b8540", "#6f9f4c", "#a29c8c"],
+    dark: ["#f6fbc4", "#c9e885", "#8ccf82", "#55a67c", "#8f7cb8"],
+    light: ["#0d3320", "#1c5c2f", "#3b8540", "#6f9f4c", "#8f7aa8"],
   },
 };
 

@@ -103,7 +103,10 @@ export function swarmOf(region: Band, { seating, berths }: Cloud): { ids: string
     return pull;
   });
   const ids = members.map(({ id }) => id);
-  return { ids, swarm: { starts: ids.map((id) => scatter(id, 0)), pulls, links } };
+  return {
+    ids,
+    swarm: { starts: ids.map((id) => scatter(id, 0)), pulls, links, hollow: gap(home, ORIGIN) === 0 },
+  };
 }
 
 /** On the globe's own axes. The core has no berth, and lies at the origin. */

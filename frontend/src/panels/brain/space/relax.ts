@@ -9,6 +9,8 @@ export interface Swarm {
   pulls: Vector[];
   /** Pairs of indexes, flat. */
   links: number[];
+  /** The core lies in the middle of it. */
+  hollow: boolean;
 }
 
 const LINK_LENGTH = 30;
@@ -16,8 +18,8 @@ const LINK_LENGTH = 30;
 const FEW = 150;
 
 /** Places in a ball of radius 1, with linked bodies close together. The same swarm always gives the same. */
-export function relax({ starts, pulls, links }: Swarm): Vector[] {
-  if (starts.length === 1) return [{ x: 0, y: 0, z: 0 }];
+export function relax({ starts, pulls, links, hollow }: Swarm): Vector[] {
+  if (starts.length === 1) return [{ x: hollow ? 0.8 : 0, y: 0, z: 0 }];
   const size = LINK_LENGTH * Math.cbrt(starts.length);
   const nodes = starts.map(({ x, y, z }) => ({ x: x * size, y: y * size, z: z * size }));
   const springs = Array.from({ length: links.length / 2 }, (_, i) => ({
@@ -37,7 +39,7 @@ export function relax({ starts, pulls, links }: Swarm): Vector[] {
     .force("z", forceZ(toward("z")).strength(0.06))
     .tick(ticks);
   const places = fillBall(nodes);
-  return places.length <= FEW ? uncover(places) : places;
+  return places.length <= FEW ? uncover(places, hollow) : places;
 }
 
 /** Keeps each body's direction and its rank from the middle, so that neither strays nor knots set the scale. */
@@ -55,9 +57,9 @@ function fillBall(nodes: readonly Vector[]): Vector[] {
 }
 
 /** Parts those that lie one behind another as seen from home. */
-function uncover(places: readonly Vector[]): Vector[] {
+function uncover(places: readonly Vector[], hollow: boolean): Vector[] {
   const flat = places.map(({ x, y }) => ({ x, y }));
-  forceSimulation(flat, 2)
+  forceSimulation(hollow ? [...flat, { x: 0, y: 0, fx: 0, fy: 0 }] : flat, 2)
     .stop()
     .force("collide", forceCollide(0.64 / Math.sqrt(flat.length)))
     .tick(40);

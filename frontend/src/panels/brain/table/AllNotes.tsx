@@ -79,7 +79,9 @@ export default function AllNotes({ route, walk, selected, facets, ...visible }: 
   const listing = [formatSort(sort), flat, route.scheme, route.query, walk?.key].join("\n");
   const [page, turnTo] = usePage(listing, selected?.id, holding, pages.length);
   // biome-ignore lint/correctness/useExhaustiveDependencies: these say that other rows are showing
-  useEffect(() => scroller.current?.scrollTo({ top: 0 }), [page, listing]);
+  useEffect(() => {
+    scroller.current?.scrollTo({ top: 0 });
+  }, [page, listing]);
   // biome-ignore lint/correctness/useExhaustiveDependencies: as above
   useEffect(() => {
     scroller.current?.querySelector("[data-selected]")?.scrollIntoView({ block: "nearest" });
