@@ -21,6 +21,7 @@ from tests.support.stack import Stack
 FIRST_DRAW_TARGET_S = 2.5
 PAN_TARGET_FPS = 30
 LOADS = 5
+TURNS = 30
 WIDTH, HEIGHT = 1440, 900
 
 # The mark is set when drawing has been asked for. Two frames on, it has been rasterised and shown.
@@ -95,6 +96,34 @@ def measure_panning(page: Page, layout: str) -> bool:
     return met
 
 
+def measure_globe(page: Page) -> None:
+    """It has no target here, since WebGL without a GPU says little of a real screen."""
+    started = time.monotonic()
+    page.get_by_role("radio", name="3D").check()
+    page.wait_for_selector('.brain-sky[data-layout="3d"]')
+    settle(page)
+    print(f"3D layout: settled in {time.monotonic() - started:.1f} s")
+    page.mouse.move(WIDTH / 2, HEIGHT / 2)
+    page.mouse.down()
+    started = time.monotonic()
+    for step in range(1, TURNS + 1):
+        page.mouse.move(WIDTH / 2 + 10 * step, HEIGHT / 2)
+        page.evaluate("new Promise(requestAnimationFrame)")
+    print(f"3D, turning: {1000 * (time.monotonic() - started) / TURNS:.0f} ms a step, over {TURNS} steps")
+    page.mouse.up()
+
+
+def measure_table(page: Page) -> None:
+    for name, control, shown in [
+        ("opened", page.get_by_role("radio", name="Table"), "th[scope=row]"),
+        ("sorted", page.locator("[data-column=links] button"), "[data-column=links][aria-sort]"),
+    ]:
+        started = time.monotonic()
+        control.click()
+        page.wait_for_selector(shown)
+        print(f"Table: {name} in {time.monotonic() - started:.2f} s")
+
+
 def measure(browser: Browser, stack: Stack, pixel_ratio: float) -> bool:
     loads = []
     for remaining in reversed(range(LOADS)):
@@ -111,7 +140,10 @@ def measure(browser: Browser, stack: Stack, pixel_ratio: float) -> bool:
     page.get_by_role("radio", name="Force").check()
     settle(page)
     print(f"Force layout: settled in {time.monotonic() - started:.1f} s")
-    return measure_panning(page, "Force") and met
+    met &= measure_panning(page, "Force")
+    measure_globe(page)
+    measure_table(page)
+    return met
 
 
 def main() -> int:
