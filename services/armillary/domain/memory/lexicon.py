@@ -6,6 +6,7 @@ Facts are short and few, so this costs little. A text is added when a search fir
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse, repeat
 
 import numpy as np
 
@@ -60,12 +61,12 @@ class Lexicon:
             self._largest = max(self._largest, len(hashes))
             if len(self._slots) > self._largest + SPARE:
                 self._slots, self._lengths, self._postings = {}, [], {}
-            if new := [hash_ for hash_ in hashes if hash_ not in self._slots]:
+            if new := list(filterfalse(self._slots.__contains__, hashes)):
                 for hash_, text in read(new).items():
                     self._add(hash_, text)
             # A text that was changed before it could be read gets the slot after the last, which has no words.
             blank = len(self._lengths)
-            slots = np.array([self._slots.get(hash_, blank) for hash_ in hashes], np.int64)
+            slots = np.fromiter(map(self._slots.get, hashes, repeat(blank)), np.int64)
             places = np.full(blank + 1, -1)
             places[slots] = np.arange(len(slots))
             begun = sorted((t for t in self._postings if t.startswith(prefixes)), key=len) if prefixes else []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from pgvector.sqlalchemy import HALFVEC
@@ -60,14 +61,15 @@ def field_of(db: Session, condition: Condition, terms: Sequence[str], prefixes: 
 
 def cosines_of(db: Session, field: Field, meaning: Meaning) -> Scores:
     """Exact, for every text. It is NaN for one that is not embedded yet."""
-    distance = FactVector.vector.op("<=>", return_type=Double)(cast(literal(meaning.vector, Text), HALFVEC))
+    # As a subquery it is parsed once. A plain cast is repeated for every row.
+    vector = select(cast(literal(meaning.vector, Text), HALFVEC)).scalar_subquery()
+    distance = FactVector.vector.op("<=>", return_type=Double)(vector)
     packed = select(func.string_agg(FactVector.hash, " "), func.string_agg(func.float8send(distance), b""))
     # The model is checked in the same statement, so that a change of model cannot fall between the two.
     is_its_model = select(SearchState.model).scalar_subquery() == meaning.model
-    admitted = FactVector.hash.in_(select(FactRow.text_hash).where(field.condition))
-    hashes, distances = db.execute(packed.where(is_its_model, admitted)).one()
+    hashes, distances = db.execute(packed.where(is_its_model)).one()
     found = dict(zip((hashes or "").split(), np.frombuffer(distances or b"", ">f8").tolist(), strict=True))
-    return 1 - np.array([found.get(hash_, np.nan) for hash_ in field.hashes], np.float64)
+    return 1 - np.fromiter(map(found.get, field.hashes, repeat(np.nan)), np.float64)
 
 
 def facts_at(db: Session, field: Field, places: Iterable[int]) -> list[tuple[int, FactRow]]:

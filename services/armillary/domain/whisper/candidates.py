@@ -28,7 +28,7 @@ from armillary.domain.search.words import count_terms
 from armillary.domain.vault.places import MEMORY
 from armillary.domain.whisper import gate
 from armillary.domain.whisper.feedback import votes_on
-from armillary.domain.whisper.fence import excerpt
+from armillary.domain.whisper.fence import MOST, excerpt
 from armillary.domain.whisper.gate import Candidate, Scale
 from armillary.domain.whisper.prompts import Part
 from armillary.domain.whisper.uses import Use
@@ -104,16 +104,19 @@ def _heading(found: Found) -> str:
 
 def _screened(db: Session, candidates: list[Candidate], passages: dict[tuple[str, str], Found]) -> Iterator[Candidate]:
     """What could be given, as it may leave the server. The file has the last word on whether a note is private."""
-    passing = [each for each in candidates if each.margin >= 0]
+    passing = sorted((each for each in candidates if each.margin >= 0), key=lambda each: -each.margin)
     yield from (each for each in candidates if each.margin < 0)
-    for each in passing:
-        if each.kind == "fact":
-            may_link = "[" in each.text or "#" in each.text
-            yield replace(each, text=mask(Screen(db).text(each.text) if may_link else each.text))
-            continue
-        public, stored = PublicPassages(db, each.words), passages[each.subject, each.mark]
-        if public.allows(stored) and (found := public.masked(stored)):
-            yield replace(each, text=excerpt(mask(found.text), each.words), label=mask(_heading(found)))
+    for each in (each for each in passing if each.kind == "fact"):
+        may_link = "[" in each.text or "#" in each.text
+        yield replace(each, text=mask(Screen(db).text(each.text) if may_link else each.text))
+    # Reading a note is the dearest step, so it is done for one more than there is room for.
+    notes = list({each.subject: each for each in reversed(passing) if each.kind == "note"}.values())
+    if notes := sorted(notes, key=lambda each: -each.margin)[: MOST["note"] + 1]:
+        public = PublicPassages(db, frozenset().union(*(each.words for each in notes)))
+        for each in notes:
+            stored = passages[each.subject, each.mark]
+            if public.allows(stored) and (found := public.masked(stored)):
+                yield replace(each, text=excerpt(mask(found.text), each.words), label=mask(_heading(found)))
 
 
 def gather(

@@ -5,6 +5,7 @@ The constants were chosen with all-MiniLM-L6-v2, on half of tests/fixtures/whisp
 
 import math
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -28,7 +29,8 @@ EACH_WORD, COVERAGE, NAME = 0.17, 0.35, 0.09
 """With no model, the worth of each of three shared words, of having all the prompt's, and of one being a name."""
 RARE = {"fact": 3, "note": 30}
 """A word that more facts or passages have than this counts for less."""
-LEAD = 0.15
+LEAD, CLOSE_LEAD, CROWD = 0.15, 0.05, 4
+"""By how much a match must beat another to displace it: less if it shares more words, or a crowd shares the same."""
 
 _NAME = re.compile(r"(?<=[^.!?\n] )[A-Z]\w+|\b[A-Za-z]+[A-Z\d_]\w*")
 
@@ -90,10 +92,11 @@ def judge(candidates: Sequence[Candidate], repeats: set[tuple[str, str]]) -> lis
     """Gives each its verdict, and returns them best first. `repeats` has the subjects and marks already given."""
     ordered = sorted(candidates, key=lambda each: (-each.margin, each.subject))
     passed: list[Candidate] = []
+    alike = Counter((each.kind, each.words) for each in ordered if each.words)
     for each in ordered:
         if each.margin < 0:
             each.verdict = "disliked" if each.score >= each.gate else "weak"
-        elif any(_outdoes(better, each) for better in passed):
+        elif any(_outdoes(better, each, alike[each.kind, each.words]) for better in passed):
             each.verdict = "outdone"
         else:
             # A repeat still outdoes others, or asking twice would bring the runners-up.
@@ -102,10 +105,11 @@ def judge(candidates: Sequence[Candidate], repeats: set[tuple[str, str]]) -> lis
     return ordered
 
 
-def _outdoes(better: Candidate, other: Candidate) -> bool:
+def _outdoes(better: Candidate, other: Candidate, alike: int) -> bool:
     """One that answers to a word of its own stays, since a prompt may be about two things."""
     if better.text == other.text or better.subject == other.subject:
         return True
     if better.kind != other.kind or not other.words <= better.words:
         return False
-    return better.margin - other.margin > (LEAD if other.words == better.words or not other.words else LEAD / 3)
+    is_plainly_worse = bool(other.words) and (other.words < better.words or alike >= CROWD)
+    return better.margin - other.margin > (CLOSE_LEAD if is_plainly_worse else LEAD)
