@@ -22,8 +22,7 @@ export class Painter {
   draw(frame: Frame): boolean {
     const { subject, focus, selected, walk } = frame;
     const pen = blankPen(this.canvas, frame);
-    subject.globe?.draw(pen, frame);
-    const sharp = subject.globe !== null || this.plate.draw(pen, frame);
+    const sharp = subject.globe?.draw(pen, frame, this.plate) ?? this.plate.draw(pen, frame);
 
     const neighbours = focus?.neighbours.filter((body) => subject.shown.has(body)) ?? [];
     neighbours.sort((a, b) => b.importance - a.importance);

@@ -1,3 +1,4 @@
+import type { Scene } from "../model/scene";
 import { type Camera, panBy } from "../view/camera";
 import { type Box, boundsOf, boxAround, grow } from "../view/geometry";
 import { drawBodies } from "./bodies";
@@ -12,6 +13,8 @@ export const LINKS_IN_MOTION = 2500;
 const OVERSCAN = 280;
 /** How far a picture may be stretched during a zoom before it is drawn again. */
 const STRETCH = 2;
+
+export const isLight = ({ bodies, links }: Scene) => bodies.length + links.length <= LIGHT;
 
 interface Exposure extends Viewport {
   subject: Subject;
@@ -30,7 +33,7 @@ export class Plate {
   /** Returns false if what it drew is a stretched stand-in, to be replaced once the camera rests. */
   draw(pen: Pen, frame: Frame): boolean {
     const { subject, camera, pixelRatio } = frame;
-    const light = subject.scene.bodies.length + subject.scene.links.length <= LIGHT;
+    const light = isLight(subject.scene);
     if (subject.moving === "all" && frame.veil === 0) {
       drawSky(pen, subject, frame);
       return true;

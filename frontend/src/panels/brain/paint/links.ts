@@ -26,7 +26,7 @@ function strokeLink(pen: Pen, a: Body, b: Body, subject: Subject, { camera }: Vi
 }
 
 /** The links that end in view, as a texture: the more there are the fainter, and past a budget a sample. */
-export function drawLinks(pen: Pen, subject: Subject, view: Viewport, strength = 1): void {
+export function drawLinks(pen: Pen, subject: Subject, view: Viewport): void {
   const { scene, shown, lit, look } = subject;
   const { camera, width, height, pixelRatio } = view;
   const { x, y, zoom } = camera;
@@ -60,7 +60,7 @@ export function drawLinks(pen: Pen, subject: Subject, view: Viewport, strength =
     if (((a.seed + b.seed) % 1) * length > cutoff) return;
     const tint = colorOf(a.importance < b.importance ? a : b, subject);
     if (tint !== color) pen.strokeStyle = color = tint;
-    pen.globalAlpha = strength * alpha * clamp(Math.sqrt(200 / length), 0.55, 1.5);
+    pen.globalAlpha = alpha * clamp(Math.sqrt(200 / length), 0.55, 1.5);
     strokeLink(pen, a, b, subject, view);
   });
   pen.globalAlpha = 1;

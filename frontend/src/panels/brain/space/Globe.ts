@@ -4,9 +4,8 @@ import type { Body } from "../model/scene";
 import { drawBodies } from "../paint/bodies";
 import { drawDial } from "../paint/dial";
 import type { Frame, Pen } from "../paint/frame";
-import { drawLinks } from "../paint/links";
 import type { Glyph } from "../paint/orbitNames";
-import { LINKS_IN_MOTION } from "../paint/Plate";
+import { isLight, type Plate } from "../paint/Plate";
 import type { Typesetter } from "../paint/Typesetter";
 import { EYE, nearness, projector, type Spot, upright, type Vector } from "../view/attitude";
 import type { Occupancy } from "../view/occupancy";
@@ -71,24 +70,17 @@ export class Globe {
     return (body) => project(this.places.get(body.id) ?? ORIGIN);
   }
 
-  /** Draws what lies under the titles and marks. */
-  draw(pen: Pen, frame: Frame): void {
+  /** Draws what lies under the titles and marks. Returns false if it should be drawn again at rest. */
+  draw(pen: Pen, frame: Frame, plate: Plate): boolean {
     const { subject, veil } = frame;
+    const sharp = this.drawStars(pen, frame) || plate.draw(pen, frame);
     const presence = (1 - subject.dial) * (1 - veil);
-    drawDial(pen, subject, frame);
+    pen.save();
+    pen.globalCompositeOperation = "destination-over";
     drawArmillary(pen, frame, this.projector(), this.cloud?.seating.radius ?? 0, this.rim, presence);
     drawBubbles(pen, frame, this.bubbles(frame), presence);
-    const regionOf = ({ id }: Body) => this.cloud?.berths.get(id)?.region;
-    const picture = this.graphics.get() === "ready" ? this.stars?.expose(frame, regionOf) : null;
-    if (picture) {
-      pen.globalAlpha = 1 - veil;
-      pen.drawImage(picture, 0, 0, frame.width, frame.height);
-    } else if (!subject.moving || subject.scene.links.length <= LINKS_IN_MOTION) {
-      drawLinks(pen, subject, frame, 1 - veil);
-    }
-    const left = [...subject.shown].filter((body) => !picture || isOrnate(body, subject.scene));
-    drawBodies(pen, left.reverse(), subject, frame, false, 1 - veil);
-    pen.globalAlpha = 1;
+    pen.restore();
+    return sharp;
   }
 
   placeNames(frame: Frame, type: Typesetter, taken: Occupancy): Glyph[][] {
@@ -99,6 +91,23 @@ export class Globe {
   destroy(): void {
     this.stop();
     this.stars?.destroy();
+  }
+
+  /** Returns false if WebGL is not the way to draw this frame. */
+  private drawStars(pen: Pen, frame: Frame): boolean {
+    const { subject, veil } = frame;
+    const { scene, shown } = subject;
+    if (!this.stars || this.graphics.get() !== "ready") return false;
+    // Emulated WebGL takes many times as long as the canvas does over thousands of lines.
+    if (this.stars.emulated && !isLight(scene)) return false;
+    const picture = this.stars.expose(frame, ({ id }) => this.cloud?.berths.get(id)?.region);
+    drawDial(pen, subject, frame);
+    pen.globalAlpha = 1 - veil;
+    pen.drawImage(picture, 0, 0, frame.width, frame.height);
+    const ornate = [...shown].filter((body) => isOrnate(body, scene));
+    drawBodies(pen, ornate.reverse(), subject, frame, false, 1 - veil);
+    pen.globalAlpha = 1;
+    return true;
   }
 
   private projector() {

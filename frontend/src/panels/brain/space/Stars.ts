@@ -38,6 +38,8 @@ function channels(hex: string): number[] {
 
 /** The links and bodies in WebGL: three draw calls, however many there are. */
 export class Stars {
+  /** There is no graphics card behind it. */
+  readonly emulated: boolean;
   private readonly atlas = new Atlas();
   private readonly uniforms = {
     view: { value: [1, 1, 0, 0] },
@@ -74,6 +76,10 @@ export class Stars {
     private readonly renderer: WebGLRenderer,
     onContext: (lost: boolean) => void,
   ) {
+    const context = renderer.getContext();
+    const name =
+      context.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? context.RENDERER;
+    this.emulated = /swiftshader|llvmpipe|software|basic render/i.test(context.getParameter(name));
     renderer.sortObjects = false;
     for (const layer of this.layers) layer.frustumCulled = false;
     for (const type of ["webglcontextlost", "webglcontextrestored"]) {
