@@ -31,7 +31,11 @@ def test_communities_are_named_shared_by_callers_and_follow_edits(stack):
 
 def test_notes_have_their_dates_and_the_sections_of_their_memory_index(stack, tmp_path):
     index = "# Index\n## Style\n- [Braces](braces.md) [[MEMORY]]\n## Plans\n- [[2021-05-06]] [Again](braces.md)"
-    files = {"m/MEMORY.md": index, "m/braces.md": "---\nupdated: 2023-02-01\n---", "m/2021-05-06.md": ""}
+    files = {
+        "m/MEMORY.md": index,
+        "m/braces.md": "---\ndate created: 2022-01-01\ndate modified: 2023-02-01\n---",
+        "m/2021-05-06.md": "",
+    }
     write_files(tmp_path, files)
     os.utime(tmp_path / "m/MEMORY.md", (0, datetime(2020, 3, 4, 12, tzinfo=UTC).timestamp()))
     stack.set_vault(tmp_path)

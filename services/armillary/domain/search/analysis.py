@@ -17,6 +17,11 @@ from armillary.domain.vault.parsing import MAX_DESCRIPTION, MAX_LABEL, split_not
 
 TITLE_WEIGHT, TAG_WEIGHT, DESCRIPTION_WEIGHT, FOLDER_WEIGHT = 6, 3, 2, 1
 MAX_ALIASES = 100
+_STAMPS = (
+    *("updated", "modified", "date modified", "date_modified", "lastmod"),
+    *("created", "date created", "date_created"),
+)
+"""The properties in which editors and site generators keep a note's times."""
 _DAY = re.compile(r"(?<!\d)(\d{4})([-_./]?)(\d\d)\2(\d\d)(?!\d)")
 
 
@@ -73,7 +78,7 @@ def analyse(labels: Labels, text: str, flavour: Flavour) -> Analysis:
     names = {NAME + term: weight for weight, values in fields for value in values for term in name_terms(value)}
     wholes = map(name_key, (*titles, f"{stem}.md", labels.path, labels.path[:-3]))
     names |= {WHOLE_NAME + key: 1 for key in wholes if key}
-    dated = [*properties.get("date", []), stem, *properties.get("updated", []), *properties.get("created", [])]
+    dated = [*properties.get("date", []), stem, *(value for key in _STAMPS for value in properties.get(key, []))]
     return Analysis(chunks, names, len(name_terms(labels.title)), _first_day(dated))
 
 
