@@ -73,7 +73,12 @@ export class Globe {
   /** Draws what lies under the titles and marks. Returns false if it should be drawn again at rest. */
   draw(pen: Pen, frame: Frame, plate: Plate): boolean {
     const { subject, veil } = frame;
-    const sharp = this.drawStars(pen, frame) || plate.draw(pen, frame);
+    const stars = this.graphics.get() === "ready" ? this.stars : null;
+    // Emulated WebGL takes many times as long as the canvas, so it gets only small graphs that are at rest.
+    const spared = stars?.emulated && !(isLight(subject.scene) && frame.resting && !subject.moving);
+    let sharp = true;
+    if (stars && !spared) this.drawStars(pen, frame, stars);
+    else sharp = plate.draw(pen, frame) && (!spared || frame.resting);
     const presence = (1 - subject.dial) * (1 - veil);
     pen.save();
     pen.globalCompositeOperation = "destination-over";
@@ -93,21 +98,16 @@ export class Globe {
     this.stars?.destroy();
   }
 
-  /** Returns false if WebGL is not the way to draw this frame. */
-  private drawStars(pen: Pen, frame: Frame): boolean {
+  private drawStars(pen: Pen, frame: Frame, stars: Stars): void {
     const { subject, veil } = frame;
     const { scene, shown } = subject;
-    if (!this.stars || this.graphics.get() !== "ready") return false;
-    // Emulated WebGL takes many times as long as the canvas does over thousands of lines.
-    if (this.stars.emulated && !isLight(scene)) return false;
-    const picture = this.stars.expose(frame, ({ id }) => this.cloud?.berths.get(id)?.region);
+    const picture = stars.expose(frame, ({ id }) => this.cloud?.berths.get(id)?.region);
     drawDial(pen, subject, frame);
     pen.globalAlpha = 1 - veil;
     pen.drawImage(picture, 0, 0, frame.width, frame.height);
     const ornate = [...shown].filter((body) => isOrnate(body, scene));
     drawBodies(pen, ornate.reverse(), subject, frame, false, 1 - veil);
     pen.globalAlpha = 1;
-    return true;
   }
 
   private projector() {
