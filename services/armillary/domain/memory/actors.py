@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from armillary_companion.masking import mask
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -9,7 +10,9 @@ from armillary.domain.access.models import Token
 from armillary.domain.access.scopes import Caller, Scope
 from armillary.domain.hosts.models import DIRECT, Host
 from armillary.domain.memory.terms import Authority
-from armillary.domain.memory.wording import tidy
+from armillary.domain.memory.wording import text_hash, tidy
+from armillary.domain.memory.entries import Hand
+from armillary.infra.clock import now_ms
 from armillary.domain.projects.atlas import Site
 from armillary.domain.projects.lookup import current_atlas
 from armillary.domain.sessions.models import SITE, SessionRow
@@ -28,10 +31,14 @@ class Actor:
     """The agent's own id for it."""
     project: str | None = None
     host_id: int = DIRECT
+    mark: str | None = None
 
     @property
     def is_person(self) -> bool:
         return self.authority is Authority.HUMAN
+
+    def hand(self) -> Hand:
+        return Hand(self.authority, now_ms() // 1000 * 1000, self.host, self.mark, self.agent, self.session)
 
 
 PERSON = Actor(Authority.HUMAN)
@@ -40,7 +47,7 @@ UPKEEP = Actor(Authority.AGENT, agent="upkeep")
 
 
 def label(text: str | None, limit: int = MAX_LABEL) -> str | None:
-    return tidy(text or "")[:limit].strip() or None
+    return mask(tidy(text or ""))[:limit].strip() or None
 
 
 def project_key(db: Session, host_id: int | None, cwd: str | None, remote: str | None = None) -> str | None:
@@ -68,11 +75,12 @@ def actor_for(
         own = select(*SITE).where(SessionRow.host_id == host_id, SessionRow.agent_session_id == session)
         if (site := db.execute(own.limit(1)).first()) and (place := current_atlas(db).match(Site(*site)).place):
             project = label(place.key, MAX_PROJECT)
-    return Actor(Authority.AGENT, _host_name(db, caller), label(source), session, project, host_id)
-
-
-def _host_name(db: Session, caller: Caller) -> str | None:
-    if caller.host_id:
-        return label(db.scalar(select(Host.name).where(Host.id == caller.host_id)))
+    if caller.host_id and (host := db.get(Host, caller.host_id)):
+        return Actor(Authority.AGENT, label(host.name), label(source), session, project, host_id, mark_of(host))
     name = db.scalar(select(Token.name).where(Token.id == caller.token_id)) if caller.token_id else None
-    return label(f"token:{name or 'owner'}")
+    return Actor(Authority.AGENT, label(f"token:{name or 'owner'}"), label(source), session, project, host_id)
+
+
+def mark_of(host: Host) -> str:
+    """Outlasts a new name, and unlike the id is not given to another host by a new database."""
+    return text_hash(f"{host.id} {host.created_at.timestamp()}")[:6]
