@@ -16,6 +16,7 @@ from armillary.domain.vault.reindex import REINDEX_TOPIC
 from armillary.domain.vault.roots import Roots
 from armillary.domain.vault.status import ACTIVE_LOCK, CAUGHT_UP_LOCK, INDEX_TOPIC
 from armillary.indexer import store
+from armillary.indexer.facts import following_facts, reindex_facts
 from armillary.indexer.hints import HintQueue
 from armillary.indexer.passes import Indexer
 from armillary.indexer.progress import StoppedError
@@ -99,9 +100,12 @@ def _lead(db: store.Connection, stop: threading.Event, hints: HintQueue) -> None
     roots = Roots(settings.vault, settings.memory_folder)
     with closing(RootsWatcher(roots, hints)) as watcher, ExitStack() as threads:
         began = time.monotonic()
+        threads.enter_context(following_facts(settings))
+        if ticket := store.pending_reindex(db):
+            reindex_facts()
         with _collector_paused():
             indexer = Indexer(db, settings, watcher, stop, search.notice)
-            indexer.rescan(reindex=store.pending_reindex(db))
+            indexer.rescan(reindex=ticket)
         threads.enter_context(search.running(db))
         store.update_state(db, busy=False)
         db.execute("SELECT pg_advisory_lock(%s, %s)", CAUGHT_UP_LOCK)
@@ -117,6 +121,7 @@ def _lead(db: store.Connection, stop: threading.Event, hints: HintQueue) -> None
             with _collector_paused():
                 with search.paused():
                     if ticket := store.pending_reindex(db):
+                        reindex_facts()
                         indexer.rescan(reindex=ticket)
                     elif hinted:
                         indexer.follow(hinted)

@@ -104,6 +104,11 @@ class Settings(BaseSettings):
         title="`memory` in the data folder",
         description="Where facts and imported documents are kept, as markdown.",
     )
+    memory_quota: int = Field(
+        500,
+        ge=1,
+        description="How many facts one agent session may write in 24 hours. A host may write five times that.",
+    )
     timezone: Zone = Field("UTC", description="The time zone of a job that names none, such as `Europe/Oslo`.")
     host: str = Field("127.0.0.1", description="The address that the published port binds.")
     port: int = Field(4321, ge=1, le=65535, description="The published port.")

@@ -11,6 +11,7 @@ from armillary.domain.ask.leases import sweep_asks
 from armillary.domain.crons.runners.sessions import follow_ended_runs
 from armillary.domain.crons.ticking import claim_slots, collect_answers, put_questions, sweep_runs
 from armillary.domain.finding.indexing import index_sessions
+from armillary.domain.memory.mending import mend_memory
 from armillary.domain.needs.notifying import watch_needs
 from armillary.domain.sessions.board import announce_silence
 from armillary.domain.sessions.rebuild import rebuild_some
@@ -32,6 +33,7 @@ STEPS: list[Callable[[Session], None]] = [
     sweep_asks,
     follow_ended_runs,
     tally_sessions,
+    mend_memory,
     watch_needs,
     index_sessions,
 ]

@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass
 
-from armillary_companion.masking import mask
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from armillary.domain.access.models import Token
 from armillary.domain.access.scopes import Caller, Scope
 from armillary.domain.hosts.models import DIRECT, Host
+from armillary.domain.memory.entries import Hand
 from armillary.domain.memory.terms import Authority
 from armillary.domain.memory.wording import text_hash, tidy
-from armillary.domain.memory.entries import Hand
-from armillary.infra.clock import now_ms
 from armillary.domain.projects.atlas import Site
 from armillary.domain.projects.lookup import current_atlas
 from armillary.domain.sessions.models import SITE, SessionRow
+from armillary.infra.clock import now_ms
+from armillary_companion.masking import mask
 
 MAX_LABEL = 200
 MAX_PROJECT = 500

@@ -2,8 +2,7 @@
 
 import re
 
-from armillary_companion.masking import mask
-from sqlalchemy import exists, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from armillary.domain.memory.actors import Actor
@@ -13,6 +12,7 @@ from armillary.domain.sessions.models import SessionRow
 from armillary.infra.clock import now_ms
 from armillary.infra.errors import ArmillaryError, InvalidInputError
 from armillary.infra.settings import get_settings
+from armillary_companion.masking import mask
 
 MAX_TEXT = 2_000
 DAY = 86_400_000

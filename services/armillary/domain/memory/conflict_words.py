@@ -8,18 +8,22 @@ def _groups(text: str) -> list[list[str]]:
     return [words for group in text.replace("\n", "|").split("|") if (words := group.split())]
 
 
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _stems(text: str) -> frozenset[str]:
     return frozenset(map(stem, text.split()))
 
 
-NEGATIONS = frozenset(
-    "no not never nobody none nothing dont doesnt didnt isnt arent wasnt cant cannot wont mustnt shouldnt without "
-    "avoid forbidden prohibited banned disallowed disabled disable off skip optional unsafe unsupported stopped".split()
-)
-ADDITIVE = frozenset("also too another additionally both either sometimes".split())
+NEGATIONS = _words("""
+    no not never nobody none nothing dont doesnt didnt isnt arent wasnt cant cannot wont mustnt shouldnt without
+    avoid forbidden prohibited banned disallowed disabled disable off skip optional unsafe unsupported stopped
+""")
+ADDITIVE = _words("also too another additionally both either sometimes")
 """They say that something is true as well, and not instead."""
-PAST = frozenset("was were previously formerly originally".split())
-CONDITIONS = frozenset("when if unless except during while until".split())
+PAST = _words("was were previously formerly originally")
+CONDITIONS = _words("when if unless except during while until")
 
 FILLER = frozenset(map(stem, STOP_WORDS)) | _stems("""
     use run listen serve set keep live stay store go get make take happen need must always please prefer want like
@@ -79,7 +83,7 @@ SETTINGS = {
 
 NUMBERS = {
     word: str(number)
-    for number, word in enumerate("zero one two three four five six seven eight nine ten eleven twelve".split())
+    for number, word in enumerate(*_groups("zero one two three four five six seven eight nine ten eleven twelve"))
 } | {"once": "1", "twice": "2", "fifteen": "15", "twenty": "20", "thirty": "30", "sixty": "60", "ninety": "90"}
 
 UNITS = {
@@ -102,8 +106,8 @@ UNITS = {
     )
     for word in words.split()
 }
-BEFORE_A_VALUE = frozenset(
-    "is are be to at of on by with under above below than least most port version uses use needs need requires require "
-    "has have runs run allows allow keeps keep node nodejs".split()
-)
-BEFORE_A_NAME = frozenset("is are by called named".split())
+BEFORE_A_VALUE = _words("""
+    is are be to at of on by with under above below than least most port version uses use needs need requires
+    require has have runs run allows allow keeps keep node nodejs
+""")
+BEFORE_A_NAME = _words("is are by called named")

@@ -61,7 +61,8 @@ def _edited(path: str, sheet: Sheet, edit: FileEdit) -> bytes:
     after = sheet_of(data).bullets
     dropped = sum(edit.rewritten.get(bullet.source, "") is None for bullet in sheet.bullets)
     others = before - edit.rewritten.keys()
-    if len(after) != len(sheet.bullets) - dropped + len(edit.added) or others - {bullet.source for bullet in after}:
+    miscounted = len(after) != len(sheet.bullets) - dropped + len(edit.added)
+    if miscounted or others - {bullet.source for bullet in after} or hides(path, sheet_of(data)):
         raise ConflictError(f"This change would alter how the rest of {path} reads. Make it in an editor.")
     return data
 
@@ -119,7 +120,7 @@ def edit_file(db: Session, path: str, edit: FileEdit) -> None:
         except OSError as error:
             raise unwritable(path, error) from error
         tries += 1
-        time.sleep(random.uniform(0.001, 0.01))  # noqa: S311
+        time.sleep(random.uniform(0.001, 0.01))
     raise UnavailableError(f"Another program keeps {path} open or keeps saving it, so it was not changed. Try again.")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import func, select
+from sqlalchemy import case, func, select
 from sqlalchemy.orm import Session
 
 from armillary.domain.memory.conflicts import contradicts, subject_words
@@ -62,10 +62,7 @@ def contradicted(db: Session, text: str, project: str | None) -> str | None:
     """The id of a person's fact that this plainly contradicts."""
     if not (words := subject_words(text)):
         return None
-    shared = sum(
-        (func.coalesce(func.array_position(FactRow.words, word), 0) > 0).cast(FactRow.revision.type)
-        for word in words[:40]
-    )
+    shared = sum(case((FactRow.words.contains([word]), 1), else_=0) for word in words[:40])
     rivals = select(FactRow.id, FactRow.text).where(FactRow.words.overlap(words), current(), in_reach(project))
     closest = rivals.order_by((func.cardinality(FactRow.words) - 3 * shared), FactRow.revision.desc()).limit(MAX_RIVALS)
     return next((row.id for row in db.execute(closest) if contradicts(row.text, text)), None)

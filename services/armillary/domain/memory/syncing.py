@@ -20,7 +20,7 @@ from armillary.domain.memory.trailer import NewerFormatError
 from armillary.domain.memory.wording import text_hash
 from armillary.domain.search.privacy import is_private
 from armillary.domain.vault.decoding import digest_of
-from armillary.domain.vault.places import in_memory
+from armillary.domain.vault.places import MEMORY
 from armillary.domain.vault.scanning import stamp_of
 from armillary.infra.db import Lock
 from armillary.infra.settings import get_settings
@@ -47,7 +47,7 @@ def lock(db: Session) -> None:
 
 def hides(path: str, sheet: Sheet) -> bool:
     head = sheet.text[:_HEAD].replace("\r\n", "\n")
-    return is_private(in_memory(path), head, get_settings().private_folders)
+    return is_private(f"{MEMORY}/{path}", head, get_settings().private_folders)
 
 
 @dataclass
@@ -153,8 +153,8 @@ def _read(work: Pass, path: str, stamp: str, was: tuple[str, str, str | None]) -
 def sync(db: Session, *, anew: bool = False, audit: bool = False) -> Survey | None:
     """Takes the lock, and reads the files that have changed. None if the folder is away, and the index was kept.
 
-    `audit` reads every file, as a start must, since settings may have changed. `anew` accepts a folder that is away, and leaves in the
-    tables nothing but what the files say.
+    `audit` reads every file, as a start must, since settings may have changed. `anew` accepts a folder that is away,
+    and leaves in the tables nothing but what the files say.
     """
     lock(db)
     work = Pass(db, get_settings().memory_folder, anew, audit)

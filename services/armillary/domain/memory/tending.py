@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import select
 from sqlalchemy.orm import Session, undefer
 
+from armillary.domain.memory.admission import admitted_text
 from armillary.domain.memory.deciding import deciding, find_fact
 from armillary.domain.memory.deriving import among, entry_of
 from armillary.domain.memory.editing import revise
@@ -13,6 +14,7 @@ from armillary.domain.memory.entries import Entry
 from armillary.domain.memory.models import FactRow
 from armillary.domain.memory.terms import Authority, State
 from armillary.domain.memory.topics import ARCHIVE
+from armillary.domain.memory.wording import seal
 from armillary.infra.errors import ConflictError
 
 
@@ -66,3 +68,9 @@ def exchange(db: Session, changes: Mapping[str, tuple[Entry, Entry]], added: Ite
         revise(db, todo, [(path, entry) for path, entry in new if db.get(FactRow, entry.id) is None])
 
     deciding(db, decide)
+
+
+def reworded(entry: Entry, text: str) -> Entry:
+    """For `exchange`: the same fact in other words, with its writer, rank and scope."""
+    plain = admitted_text(text)
+    return replace(entry, text=plain, seal=seal(plain), body=None)

@@ -93,7 +93,7 @@ class _Fields:
 
 
 def read_trailer(found: re.Match[str]) -> Entry:
-    """What the trailer claims, with no text yet. Its id is empty if none is left, and a torn one is a person's doing."""
+    """What the trailer claims, with no text yet. Its id is empty if none is left. A torn one is a person's doing."""
     words = (found["whole"] or found["torn"].rstrip("->")).split()
     if version := _VERSION.fullmatch(words[0]):
         if int(version[1]) > VERSION:

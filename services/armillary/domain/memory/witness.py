@@ -32,7 +32,7 @@ def _link(path: str) -> str:
 def prepare(folder: int, drafted: str) -> bool:
     """Marks a draft as unread. False if reading a file leaves no trace here."""
     try:
-        with open(os.open(drafted, os.O_RDONLY, dir_fd=folder), "rb", buffering=0) as file:
+        with os.fdopen(os.open(drafted, os.O_RDONLY, dir_fd=folder), "rb", buffering=0) as file:
             times = _NEVER_NS, os.fstat(file.fileno()).st_mtime_ns
             os.utime(file.fileno(), ns=times)
             file.read(1)

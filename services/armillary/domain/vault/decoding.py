@@ -41,7 +41,12 @@ def open_file(root: Path, disk_path: str | bytes) -> BinaryIO:
             os.close(parent)
             parent = child
         # Without O_NONBLOCK, opening a FIFO waits for a writer.
-        descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=parent)
+        flags = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
+        try:
+            # Memory takes a topic file's access time to mean that somebody has seen it. Only an owner may spare it.
+            descriptor = os.open(name, flags | getattr(os, "O_NOATIME", 0), dir_fd=parent)
+        except PermissionError:
+            descriptor = os.open(name, flags, dir_fd=parent)
     finally:
         os.close(parent)
     if not stat.S_ISREG(os.fstat(descriptor).st_mode):

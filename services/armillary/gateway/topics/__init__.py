@@ -1,7 +1,7 @@
 """The live events. A new one is a module here and a line in this list."""
 
 from armillary.gateway.hub import Topic
-from armillary.gateway.topics import agents, assets, crons, files, hosts, icons, needs, sync, vault, whisper
+from armillary.gateway.topics import agents, assets, crons, files, hosts, icons, memory, needs, sync, vault, whisper
 
 TOPICS: list[Topic] = [
     agents.AGENTS,
@@ -11,6 +11,7 @@ TOPICS: list[Topic] = [
     files.FILES,
     icons.ICONS,
     hosts.HOSTS,
+    memory.MEMORY,
     needs.APPROVALS,
     needs.NEEDS,
     sync.SYNC,
