@@ -805,6 +805,160 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/memory": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Facts
+         * @description Current facts, unless `state` asks for others, which an agent may not.
+         */
+        get: operations["facts"];
+        put?: never;
+        /**
+         * Remember
+         * @description 409 if the target has changed, and 429 over the quota.
+         */
+        post: operations["remember"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Memory Overview */
+        get: operations["memory_overview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/challenges": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Challenges
+         * @description The open ones, the newest first.
+         */
+        get: operations["challenges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/facts/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Fact History */
+        get: operations["fact_history"];
+        put?: never;
+        post?: never;
+        /**
+         * Forget Fact
+         * @description Its line stays, struck through.
+         */
+        delete: operations["forget_fact"];
+        options?: never;
+        head?: never;
+        /** Adjust Fact */
+        patch: operations["adjust_fact"];
+        trace?: never;
+    };
+    "/api/memory/facts/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore Fact */
+        post: operations["restore_fact"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/facts/{id}/settle": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Settle Challenge
+         * @description The id is the challenge's. 409 if it is no longer open.
+         */
+        post: operations["settle_challenge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/quarantines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Impose Quarantine */
+        post: operations["impose_quarantine"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/memory/quarantines/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Lift Quarantine */
+        delete: operations["lift_quarantine"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/needs": {
         parameters: {
             query?: never;
@@ -1306,6 +1460,20 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * Adjustment
+         * @description What is left out stays as it is. `null` clears the expiry or the project.
+         */
+        Adjustment: {
+            /** Pinned */
+            pinned?: boolean | null;
+            /** Promoted */
+            promoted?: boolean | null;
+            /** Expiresat */
+            expiresAt?: number | null;
+            /** Project */
+            project?: string | null;
+        };
         /** AlreadyRunning */
         AlreadyRunning: {
             /**
@@ -1605,6 +1773,11 @@ export interface components {
             /** @description How it differs from the most common other text, if there is one. */
             diff: components["schemas"]["AssetDiff"] | null;
         };
+        /**
+         * Authority
+         * @enum {string}
+         */
+        Authority: "human" | "agent" | "pulled";
         /** Board */
         Board: {
             /** Generatedat */
@@ -1723,6 +1896,18 @@ export interface components {
             markdown: string;
             /** Html */
             html: string;
+        };
+        /** Challenge */
+        Challenge: {
+            challenge: components["schemas"]["Fact"];
+            target: components["schemas"]["Fact"] | null;
+        };
+        /** ChallengePage */
+        ChallengePage: {
+            /** Challenges */
+            challenges: components["schemas"]["Challenge"][];
+            /** Next */
+            next: number | null;
         };
         /** Communities */
         Communities: {
@@ -2272,6 +2457,48 @@ export interface components {
              */
             outputMatches: string | null;
         };
+        /** Fact */
+        Fact: {
+            /** Id */
+            id: string;
+            /** Text */
+            text: string;
+            authority: components["schemas"]["Authority"];
+            state: components["schemas"]["State"];
+            /** Topic */
+            topic: string;
+            /** Path */
+            path: string;
+            /** Createdat */
+            createdAt: number | null;
+            /** Changedat */
+            changedAt: number;
+            /** Host */
+            host: string | null;
+            /** Agent */
+            agent: string | null;
+            /** Session */
+            session: string | null;
+            /** Project */
+            project: string | null;
+            /** Promoted */
+            promoted: boolean;
+            /** Pinned */
+            pinned: boolean;
+            /** Expiresat */
+            expiresAt: number | null;
+            /** Targetid */
+            targetId: string | null;
+            /** Successorid */
+            successorId: string | null;
+        };
+        /** FactPage */
+        FactPage: {
+            /** Facts */
+            facts: components["schemas"]["Fact"][];
+            /** Next */
+            next: number | null;
+        };
         /** FileCounts */
         FileCounts: {
             /**
@@ -2302,6 +2529,13 @@ export interface components {
             lastAt: number;
             /** Collides */
             collides: boolean;
+        };
+        /** FileProblem */
+        FileProblem: {
+            /** Path */
+            path: string;
+            /** Problem */
+            problem: string;
         };
         /** Flow */
         Flow: {
@@ -2421,6 +2655,16 @@ export interface components {
         Health: {
             /** Ok */
             ok: boolean;
+        };
+        /** History */
+        History: {
+            fact: components["schemas"]["Fact"];
+            /** Versions */
+            versions: components["schemas"]["Fact"][];
+            /** Challenges */
+            challenges: components["schemas"]["Fact"][];
+            /** Wordings */
+            wordings: components["schemas"]["Wording"][];
         };
         /**
          * Hit
@@ -3250,6 +3494,28 @@ export interface components {
              */
             lastAt: number;
         };
+        /**
+         * Outcome
+         * @enum {string}
+         */
+        Outcome: "added" | "duplicate" | "replaced" | "challenged" | "quarantined";
+        /** Overview */
+        Overview: {
+            /** Topics */
+            topics: components["schemas"]["TopicCount"][];
+            /** States */
+            states: {
+                [key: string]: number;
+            };
+            /** Projects */
+            projects: string[];
+            /** Hosts */
+            hosts: string[];
+            /** Quarantines */
+            quarantines: components["schemas"]["Quarantine"][];
+            /** Problems */
+            problems: components["schemas"]["FileProblem"][];
+        };
         /** PlanItem */
         PlanItem: {
             /** Text */
@@ -3322,6 +3588,19 @@ export interface components {
              * @description Each value as sanitised inline HTML, with its links resolved.
              */
             html: string[];
+        };
+        /** Quarantine */
+        Quarantine: {
+            /** Id */
+            id: string;
+            /** Host */
+            host: string | null;
+            /** Session */
+            session: string | null;
+            /** Since */
+            since: number;
+            /** Facts */
+            facts: number;
         };
         /** Question */
         Question: {
@@ -3406,6 +3685,47 @@ export interface components {
         RelatedNotes: {
             /** Related */
             related: components["schemas"]["RelatedNote"][];
+        };
+        /** RememberRequest */
+        RememberRequest: {
+            /** Text */
+            text: string;
+            /** Topic */
+            topic?: string | null;
+            /** Targetid */
+            targetId?: string | null;
+            /** Expectedtext */
+            expectedText?: string | null;
+            /** Expiresat */
+            expiresAt?: number | null;
+            /**
+             * Pulled
+             * @default false
+             */
+            pulled?: boolean;
+            /**
+             * Pinned
+             * @default false
+             */
+            pinned?: boolean;
+            /** Project */
+            project?: string | null;
+            /** Source */
+            source?: string | null;
+            /** Sessionid */
+            sessionId?: string | null;
+            /** Cwd */
+            cwd?: string | null;
+            /** Remote */
+            remote?: string | null;
+        };
+        /** Remembered */
+        Remembered: {
+            /** Id */
+            id: string;
+            outcome: components["schemas"]["Outcome"];
+            /** Targetid */
+            targetId: string | null;
         };
         /** Resume */
         Resume: {
@@ -3986,6 +4306,11 @@ export interface components {
         StartedRun: {
             record: components["schemas"]["Run"];
         };
+        /**
+         * State
+         * @enum {string}
+         */
+        State: "current" | "challenge" | "dismissed" | "replaced" | "merged" | "forgotten" | "quarantined" | "archived" | "removed";
         /** Stats */
         Stats: {
             /** Generatedat */
@@ -4114,6 +4439,16 @@ export interface components {
             toolCount: number;
         };
         /**
+         * Suspect
+         * @description A host, a session, or one host's session.
+         */
+        Suspect: {
+            /** Host */
+            host?: string | null;
+            /** Session */
+            session?: string | null;
+        };
+        /**
          * Tick
          * @description A call that spawned no subagent. A failure adds a second tick, with `isError`, at the moment it failed.
          */
@@ -4142,6 +4477,13 @@ export interface components {
             tool: string;
             /** Count */
             count: number;
+        };
+        /** TopicCount */
+        TopicCount: {
+            /** Topic */
+            topic: string;
+            /** Facts */
+            facts: number;
         };
         /** Trace */
         Trace: {
@@ -4459,6 +4801,14 @@ export interface components {
             /** @description Null when so much changed that the graph should be refetched. */
             delta: components["schemas"]["GraphDelta"] | null;
         };
+        /** Verdict */
+        Verdict: {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "uphold" | "concede";
+        };
         /**
          * Weighed
          * @description A fact or a passage, as it was judged.
@@ -4584,6 +4934,15 @@ export interface components {
              * @description Null takes the vote back.
              */
             helpful: boolean | null;
+        };
+        /** Wording */
+        Wording: {
+            /** Factid */
+            factId: string;
+            /** Text */
+            text: string;
+            /** Until */
+            until: number;
         };
         /** Workplace */
         Workplace: {
@@ -6140,6 +6499,367 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Icons"];
                 };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    facts: {
+        parameters: {
+            query?: {
+                q?: string;
+                state?: components["schemas"]["State"] | ("expired" | "all");
+                topic?: string | null;
+                authority?: components["schemas"]["Authority"] | null;
+                project?: string | null;
+                host?: string | null;
+                session?: string | null;
+                pinned?: boolean | null;
+                limit?: number;
+                before?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FactPage"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    remember: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RememberRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Remembered"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    memory_overview: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Overview"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    challenges: {
+        parameters: {
+            query?: {
+                limit?: number;
+                before?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChallengePage"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    fact_history: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    forget_fact: {
+        parameters: {
+            query?: {
+                expectedText?: string | null;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fact"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    adjust_fact: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Adjustment"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fact"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    restore_fact: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fact"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    settle_challenge: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Verdict"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fact"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    impose_quarantine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Suspect"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Quarantine"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    lift_quarantine: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description What happened, and what to do. */
             default: {
