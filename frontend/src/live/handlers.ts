@@ -6,6 +6,7 @@ import { refreshFlows } from "../api/flows";
 import { patchGraph } from "../api/graph";
 import { patchHosts } from "../api/hosts";
 import { patchIcons } from "../api/icons";
+import { refreshFacts } from "../api/memory";
 import { patchNeeds, refreshApprovals } from "../api/needs";
 import { refreshNotes } from "../api/notes";
 import { refreshSearch } from "../api/search";
@@ -46,6 +47,7 @@ export const HANDLERS = {
     refreshSearch(status);
     refreshDates();
   },
+  memory: refreshFacts,
   needs: patchNeeds,
   vault(change: VaultChange) {
     patchGraph(change);

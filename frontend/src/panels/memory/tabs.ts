@@ -1,4 +1,5 @@
 import { type ComponentType, lazy } from "react";
+import { useMemoryOverview } from "../../api/memory";
 
 export interface Tab {
   /** Its address is `#/memory/<id>`. Whatever follows that is the view's own to read. */
@@ -12,6 +13,13 @@ export interface Tab {
 /** In order; the first is the panel's own address. A view lies inside the page, under the header and the tabs. */
 export const TABS: readonly Tab[] = [
   { id: "facts", label: "Facts", View: lazy(() => import("./facts/FactsView")) },
-  { id: "whisper", label: "Whisper", View: lazy(() => import("./whisper/WhisperView")) },
+  {
+    id: "challenges",
+    label: "Challenges",
+    View: lazy(() => import("./challenges/ChallengesView")),
+    useWaiting: () => useMemoryOverview().data?.states.challenge,
+  },
   { id: "documents", label: "Documents", View: lazy(() => import("./documents/DocumentsView")) },
+  { id: "whisper", label: "Whisper", View: lazy(() => import("./whisper/WhisperView")) },
+  { id: "quarantine", label: "Quarantine", View: lazy(() => import("./quarantine/QuarantineView")) },
 ];
