@@ -1,10 +1,11 @@
 """Finding one's way among the public notes. No list, count or error here differs for a private note's being there."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sqlalchemy import ARRAY, ColumnElement, Text, any_, literal, select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from armillary.domain.search.masking import MASK
@@ -22,6 +23,7 @@ from armillary.domain.vault.tags import normal_tag
 from armillary.infra.errors import NotFoundError
 
 _BATCH = 100
+_TAG_IN_LABEL = re.compile(r"\[[^\[\]#]*+(?<=[\s\[])#")
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,21 +90,24 @@ def backlinks(db: Session, note: NoteText, after: str | None) -> Iterator[Backli
             yield Backlink(source, list(dict.fromkeys(text for texts in own for text in texts))[:MAX_EXCERPTS])
 
 
+def _has_linked_tag(text: str, tags: list[str]) -> bool:
+    """Whether a tag is, or stands in, a link. Only such a note need be masked to be counted."""
+    lowered = normal_tag(text) if "[" in text else ""
+    return any("](" in tag or f"[[{tag}" in lowered for tag in tags) or _TAG_IN_LABEL.search(lowered) is not None
+
+
 def count_tags(db: Session) -> Counter[str]:
     """How many public notes have each. It reads every note, since any may have become private a moment ago."""
     screen, counts = Screen(db), Counter[str]()
-    indexed, doubtful, private = {}, set(), []
+    doubtful = []
     notes = select(NoteRow.path, NoteRow.disk_path, NoteRow.digest, NoteRow.tags).where(SHAREABLE)
     for path, disk_path, digest, tags in db.execute(notes):
         if (file := public_file(path, disk_path)) is None:
-            private.append(path)
-        elif file.digest != digest:
-            doubtful.add(path)
-        elif tags:
-            indexed[path] = tags
-    linking = select(LinkRow.source).where(LinkRow.target == any_(literal(private, ARRAY(Text))))
-    doubtful |= indexed.keys() & set(db.scalars(linking))
-    counts.update(tag for path, tags in indexed.items() if path not in doubtful for tag in tags)
+            continue
+        if file.digest != digest or (tags and _has_linked_tag(file.text, tags)):
+            doubtful.append(path)
+        else:
+            counts.update(tags)
     counts.update(tag for note in map(screen.note, note_rows(db, doubtful)) if note for tag in _tags(screen, note))
     hidden = screen.hidden_tags(counts)
     return Counter({tag: count for tag, count in counts.items() if tag not in hidden})

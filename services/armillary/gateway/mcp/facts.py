@@ -4,11 +4,16 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 from sqlalchemy.orm import Session
 
+from armillary.domain.memory import writing
+from armillary.domain.memory.actors import label
+from armillary.domain.memory.changes import changes
 from armillary.domain.memory.models import FactRow
-from armillary.domain.memory.schemas import Label
+from armillary.domain.memory.schemas import Changes, Label, Moment, Place, Remember, Remembered
 from armillary.domain.memory.searching import search_facts
+from armillary.domain.memory.terms import State
 from armillary.domain.memory.visibility import recallable
 from armillary.domain.search.public import Screen
 from armillary.domain.whisper.feedback import give_feedback
@@ -22,6 +27,35 @@ FactId = Annotated[Label, Field(description="The id that recall, a whisper or a 
 
 def _day(moment: int | None) -> str | None:
     return None if moment is None else datetime.fromtimestamp(moment / 1000, UTC).date().isoformat()
+
+
+def _expected(db: Session, fact_id: str | None, text: str | None) -> str | None:
+    """An agent knows a person's fact only with its links to private notes masked."""
+    fact = db.get(FactRow, label(fact_id)) if text is not None and label(fact_id) else None
+    return fact.text if fact and text == Screen(db).fact(fact.text, fact.authority) else text
+
+
+class Remembering(Placed):
+    text: str = Field(description="One fact, in a sentence or two that stand alone.")
+    topic: str | None = Field(None, description="A short name for the file that it goes in, such as `deploy`.")
+    target_id: Label | None = Field(None, description="To correct a fact: its id.")
+    expected_text: str | None = Field(None, description="With targetId: that fact's text, as you were given it.")
+    expires_at: Moment | None = Field(None, description="When it stops being true, in milliseconds since 1970.")
+    pulled: bool = Field(False, description="True if it comes from a web page or a document, and is unchecked.")
+    # Only a person may set these. They are taken so that the refusal can say so.
+    pinned: SkipJsonSchema[bool] = False
+    project: SkipJsonSchema[Place | None] = None
+
+
+def remember(db: Session, call: Call, wanted: Remembering) -> Remembered:
+    """Store one lasting fact for later sessions in this project, on any machine: a decision and its reason, a trap,
+    how something is set up, a preference of the user's. Not secrets, progress, or what the repo already says. To
+    correct a fact, give its targetId and expectedText. The `outcome` is added, duplicate, replaced, challenged (it
+    contradicts a fact that you may not change, which stands until the user decides) or quarantined (it is held back
+    for the user)."""
+    request = Remember(**{name: getattr(wanted, name) for name in Remember.model_fields})
+    request.expected_text = _expected(db, wanted.target_id, wanted.expected_text)
+    return writing.remember(db, wanted.placing(call).actor(db), request)
 
 
 class Recall(Placed):
@@ -61,6 +95,44 @@ def recall(db: Session, call: Call, wanted: Recall) -> Facts:
     return Facts(facts=[_fact(screen, row) for row in found])
 
 
+class Forgetting(Placed):
+    id: FactId
+    expected_text: str | None = Field(None, description="Its text. If that has changed, nothing is forgotten.")
+
+
+class Forgotten(ApiModel):
+    id: str
+    state: State
+
+
+def forget(db: Session, call: Call, wanted: Forgetting) -> Forgotten:
+    """Withdraw an agent's fact that is no longer true and has no replacement. It stays in the history. If you know
+    what is true now, correct it with remember. You cannot forget the user's own facts, or another project's."""
+    fact = writing.forget(db, wanted.placing(call).actor(db), wanted.id, wanted.expected_text)
+    return Forgotten(id=fact.id, state=fact.state)
+
+
+class Since(Placed):
+    after: int | None = Field(None, ge=0, lt=2**53, description="The `cursor` of an earlier reply.")
+    since: Moment | None = Field(None, description="A time, in milliseconds since 1970.")
+    limit: int = Field(30, ge=1, le=100)
+
+
+class StoredChanges(Changes, Stored):
+    pass
+
+
+def memory_changes(db: Session, call: Call, wanted: Since) -> StoredChanges:
+    """List the facts that were added, replaced or withdrawn, the oldest change first. Use it in a long session to
+    learn what other agents and the user have changed. With no arguments it gives the latest. Pass the reply's `cursor`
+    as `after` next time, and at once if `more` is true. Only a fact that is still current has its text."""
+    project, screen = wanted.placing(call).actor(db).project, Screen(db)
+    found = changes(db, project, wanted.after, wanted.since, wanted.limit)
+    for change in found.changes:
+        change.text = change.text and screen.fact(change.text, change.authority)
+    return StoredChanges(**dict(found))
+
+
 class Feedback(Placed):
     id: FactId
     helpful: bool
@@ -79,6 +151,9 @@ def memory_feedback(db: Session, call: Call, wanted: Feedback) -> Noted:
 
 
 TOOLS = (
+    Tool("Remember a fact", remember, Remembering, writes=True, destroys=True),
     Tool("Recall facts", recall, Recall),
+    Tool("Forget a fact", forget, Forgetting, writes=True, destroys=True),
+    Tool("Changes in memory", memory_changes, Since),
     Tool("Rate a fact", memory_feedback, Feedback, writes=True),
 )
