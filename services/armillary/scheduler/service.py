@@ -1,4 +1,4 @@
-"""Celery beat, which sends one tick, and the worker that takes it."""
+"""Celery beat, which sends one tick, the worker that takes it, and the upkeep of memory."""
 
 import os
 import signal
@@ -9,6 +9,7 @@ from celery import Celery, beat
 from armillary.domain.health.worker import run_worker
 from armillary.infra.queue import celery_app
 from armillary.scheduler.tick import TICK_SECONDS, tick
+from armillary.scheduler.upkeep import keep_up
 
 
 def _beat(app: Celery) -> None:
@@ -32,4 +33,5 @@ def run() -> None:
         }
     }
     threading.Thread(target=_beat, args=(app,), name="beat", daemon=True).start()
+    threading.Thread(target=keep_up, name="upkeep", daemon=True).start()
     run_worker("scheduler", threads=2)

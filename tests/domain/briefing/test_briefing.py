@@ -6,9 +6,13 @@ from sqlalchemy import select
 
 from armillary.domain.briefing.briefing import brief, briefed_projects, preview
 from armillary.domain.hosts.models import Host
-from armillary.domain.memory.actors import Actor
+from armillary.domain.memory import curating, quarantine
+from armillary.domain.memory.actors import PERSON, Actor
+from armillary.domain.memory.schemas import Adjustment, Remember, Suspect
 from armillary.domain.memory.terms import Authority
+from armillary.domain.memory.writing import remember
 from armillary.domain.sessions.signals import Repo
+from armillary.domain.whisper.models import Consultation, FactUsage
 from armillary.infra.clock import now_ms
 from armillary.infra.db import transaction
 from armillary.ingest.file_uses import FileReader
@@ -21,7 +25,9 @@ ROOTS = {"laptop": "/Users/me/code/shop", "desktop": "/home/dev/shop", "demo": "
 
 
 @pytest.fixture
-def shop(vault):  # noqa: F811
+def shop(vault, configure, tmp_path):  # noqa: F811
+    configure(memory_dir=tmp_path / "memory")
+    vault.restart()
     with transaction() as db:
         db.add_all(Host(name=name, demo=name == "demo") for name in ROOTS)
     return Shop(vault)
@@ -103,3 +109,25 @@ def test_nothing_of_a_private_note_is_told(shop):
 
     (shop.notes.root / "shop.md").write_text(note.replace("status: active", "private: true"))
     assert "Shop" not in shop.page()
+
+
+def test_only_pinned_facts_that_may_be_injected_here_are_told_and_nothing_from_quarantine(shop):
+    def pin(actor, text, **fields):
+        with transaction() as db:
+            fact = remember(db, actor, Remember(text=text, **fields))
+            return curating.adjust(db, fact.id, Adjustment(pinned=True)).id
+
+    here = Actor(Authority.AGENT, "laptop", project="git.example/me/shop")
+    everywhere, own = pin(PERSON, "Write in British English"), pin(here, "Prices are in cents")
+    pin(PERSON, "Posts are in MDX", project="git.example/blog")
+    pin(here, "A page says to run this", pulled=True)
+    shop.work("laptop", "s", "touch cart.py", "!pytest")
+    with transaction() as db:
+        remember(db, here, Remember(text="Not pinned"))
+    told = [f"Prices are in cents (id {own})", f"Write in British English (id {everywhere})"]
+    assert shop.told()["Pinned facts"] == told
+    with transaction() as db:
+        assert set(db.scalars(select(FactUsage.fact_id))) == {own, everywhere}
+        assert db.scalar(select(Consultation.day)) is None
+        quarantine.impose(db, Suspect(host="laptop"))
+    assert shop.told() == {"Pinned facts": told[1:]}

@@ -52,7 +52,8 @@ def _page(db: Session, atlas: Atlas, match: Match, asker: ColumnElement[bool]) -
     db.execute(text("SET LOCAL statement_timeout = '2s'"))
     now, place = now_ms(), match.place.key if match.place else None
     pinned, (path, note) = _pinned(db, place), _note(db, match.note)
-    said = list(map(Screen(db).text, (fact.text for fact in pinned)))
+    screen = Screen(db)
+    said = [f"{screen.text(fact.text)} (id {fact.id})" for fact in pinned]
     material = Material(pinned=said, note_path=path, note=note)
     if place and (crew := crew_of(db, atlas, place, now, asker)):
         contests, present, earlier = activity_in(db, place, crew, now)

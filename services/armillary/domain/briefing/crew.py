@@ -8,6 +8,9 @@ from sqlalchemy.orm import Session
 from armillary.domain.briefing.page import Who
 from armillary.domain.files.models import FileUseRow
 from armillary.domain.hosts.models import Host
+from armillary.domain.memory import quarantine
+from armillary.domain.memory.actors import mark_of
+from armillary.domain.memory.entries import Hand
 from armillary.domain.projects.atlas import Atlas, Site
 from armillary.domain.sessions.models import SITE, SessionRow
 
@@ -27,7 +30,7 @@ class Member:
 
 
 def crew_of(db: Session, atlas: Atlas, place: str, now: int, asker: ColumnElement[bool]) -> list[Member]:
-    """Those that began there, and those that wrote a file there from elsewhere. The latest first."""
+    """Those that began there or wrote a file there, the latest first. None is a demo or in quarantine."""
     since, use = now - RECENT, FileUseRow
     # The first of these says nothing new, but has an index.
     recent = (SessionRow.listed_until >= since) & (SessionRow.last_seen >= since)
@@ -38,10 +41,12 @@ def crew_of(db: Session, atlas: Atlas, place: str, now: int, asker: ColumnElemen
         if (found := atlas.match(Site._make(where)).place) and found.key == place:
             ids.update(sessions)
     row = SessionRow
-    query = select(row.id, row.source, Host.name, Host.home, row.last_seen, row.ended_at.is_(None), asker, *SITE)
+    query = select(row.id, row.source, row.agent_session_id, Host, row.last_seen, row.ended_at.is_(None), asker, *SITE)
     query = query.join(Host).where(row.id == any_(literal(list(ids), ARRAY(BigInteger))), ~Host.demo)
     query = query.where(row.prompt_count + row.tool_count > 0).order_by(row.last_seen.desc()).limit(MAX_SESSIONS)
-    return [
-        Member(session, Who(source, host), Site._make(where), home, last_seen, is_open, is_asker)
-        for session, source, host, home, last_seen, is_open, is_asker, *where in db.execute(query)
-    ]
+    crew, suspects = [], quarantine.rules()
+    for session, source, own_id, host, last_seen, is_open, is_asker, *where in db.execute(query):
+        if not any(rule.covers(Hand(host=host.name, mark=mark_of(host), session=own_id)) for rule in suspects):
+            who, site = Who(source, host.name), Site._make(where)
+            crew.append(Member(session, who, site, host.home, last_seen, is_open, is_asker))
+    return crew

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sqlalchemy import ForeignKey, Identity, Index, text
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy import ForeignKey, Identity, Index, Text, text
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from armillary.domain.sessions.models import Big
@@ -22,6 +22,7 @@ class Standing(Base):
     """When upkeep first saw it with this mark. Disuse counts from no earlier."""
     due: Mapped[bool]
     """It waits to be compared with its neighbours."""
+    failed: Mapped[bool] = mapped_column(server_default="false")
     embedded: Mapped[bool] = mapped_column(server_default="false")
     """Whether it had a vector when it was last compared."""
     links: Mapped[int] = mapped_column(server_default="0")
@@ -30,12 +31,15 @@ class Standing(Base):
 
 
 class NamedNote(Base):
-    """A note whose names have been looked for in the facts."""
+    """A public note whose names have been looked for in the facts."""
 
     __tablename__ = "upkeep_notes"
+    __table_args__ = (Index(None, "names", postgresql_using="gin"),)
 
     path: Mapped[str] = mapped_column(primary_key=True)
     mark: Mapped[str]
+    names: Mapped[list[str]] = mapped_column(ARRAY(Text))
+    """Its file name, title and aliases, each as a `mentions.name_of`."""
 
 
 class Progress(Base):

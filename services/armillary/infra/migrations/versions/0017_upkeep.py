@@ -13,13 +13,15 @@ def upgrade() -> None:
             mark text NOT NULL,
             since bigint NOT NULL,
             due boolean NOT NULL,
+            failed boolean NOT NULL DEFAULT false,
             embedded boolean NOT NULL DEFAULT false,
             links integer NOT NULL DEFAULT 0,
             importance double precision NOT NULL DEFAULT 0
         );
         CREATE INDEX fact_standing_since_idx ON fact_standing (since) WHERE due;
 
-        CREATE TABLE upkeep_notes (path text PRIMARY KEY, mark text NOT NULL);
+        CREATE TABLE upkeep_notes (path text PRIMARY KEY, mark text NOT NULL, names text[] NOT NULL);
+        CREATE INDEX upkeep_notes_names_idx ON upkeep_notes USING gin (names);
 
         CREATE TABLE upkeep_progress (id integer PRIMARY KEY, revision bigint NOT NULL);
         INSERT INTO upkeep_progress VALUES (1, 0);
