@@ -7,6 +7,7 @@ from pathlib import Path
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from armillary.domain.memory.trailer import TRAILER
 from armillary.domain.vault.decoding import decode, unreadable
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.frontmatter import Document
@@ -19,7 +20,7 @@ from armillary.domain.vault.lookup import (
 from armillary.domain.vault.markdown import Target
 from armillary.domain.vault.models import LinkRow, NoteRow
 from armillary.domain.vault.parsing import split_note
-from armillary.domain.vault.places import in_memory
+from armillary.domain.vault.places import in_memory, is_document
 from armillary.domain.vault.render.library import Found, Library, Page
 from armillary.domain.vault.render.notes import render_note, render_properties, render_source
 from armillary.domain.vault.roots import roots_of
@@ -45,7 +46,7 @@ def read_note(db: Session, vault: Path, id_or_path: str) -> Note:
     if document.warning and document.warning not in warnings:
         warnings.append(document.warning)
 
-    html = render_note(Page(row.path, row.title, document.body), library)
+    html = render_note(_page(row, document), library)
     if document.warning and document.block and not document.properties:
         html = render_source(document.block, "yaml") + html
     properties = render_properties(row.path, document.properties, library)
@@ -74,6 +75,12 @@ def read_document(vault: Path, row: NoteRow, flavour: Flavour) -> Document:
     return split_note(decode(roots_of(vault).read(row.disk_path)).text, Flavour() if in_memory(row.path) else flavour)
 
 
+def _page(row: NoteRow, document: Document) -> Page:
+    # A fact's trailer is a comment, but text before it such as `<style>` can keep it from being read as one.
+    is_topic = in_memory(row.path) and not is_document(row.path)
+    return Page(row.path, row.title, TRAILER.sub("", document.body) if is_topic else document.body)
+
+
 def open_library(db: Session, vault: Path) -> Library:
     """The whole vault, as its owner may see it."""
     flavour = vault_flavour(db)
@@ -92,7 +99,7 @@ def open_library(db: Session, vault: Path) -> Library:
     def read(path: str) -> Page | None:
         row = find_note(db, path)
         try:
-            return Page(row.path, row.title, read_document(vault, row, flavour).body) if row else None
+            return _page(row, read_document(vault, row, flavour)) if row else None
         except OSError:
             return None
 

@@ -1,6 +1,6 @@
 import "./challenges.css";
 import { type MouseEvent, useState } from "react";
-import { type Challenge, settleChallenge } from "../../../api/memory";
+import { type Challenge, restoreFact, settleChallenge } from "../../../api/memory";
 import { Button } from "../../../components/Button";
 import { Compared } from "../facts/FactText";
 import { Provenance } from "../facts/Provenance";
@@ -8,7 +8,10 @@ import { factHref, topicHref } from "../facts/wording";
 import { keepPlace } from "../keepPlace";
 import { report } from "../Receipt";
 
-const SAID = { uphold: "Upheld. The challenge is dismissed.", concede: "Conceded. The new wording stands." };
+const SAID = {
+  uphold: "Upheld. The challenge is dismissed.",
+  concede: "Conceded. The new wording stands, as yours.",
+};
 
 export function ChallengeCard({ challenge, target }: Challenge) {
   const [busy, setBusy] = useState(false);
@@ -17,7 +20,8 @@ export function ChallengeCard({ challenge, target }: Challenge) {
   const settle = (verdict: keyof typeof SAID) => async (event: MouseEvent) => {
     keepPlace(event.currentTarget);
     setBusy(true);
-    await report(settleChallenge(challenge.id, verdict), () => ({ text: SAID[verdict] }));
+    const undo = verdict === "uphold" ? () => restoreFact(challenge.id) : undefined;
+    await report(settleChallenge(challenge.id, verdict), () => ({ text: SAID[verdict], undo }));
     setBusy(false);
   };
 

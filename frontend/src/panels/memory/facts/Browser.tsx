@@ -10,7 +10,7 @@ import { href, navigate, type Route, useRoute } from "../../../routing";
 import { AddFact } from "./AddFact";
 import { FactRow } from "./FactRow";
 import { Filters } from "./Filters";
-import { AUTHORITIES, factsHref, STATES, topicHref } from "./wording";
+import { AUTHORITIES, factsHref, STATES, topicHref, WIDER_STATES } from "./wording";
 
 const TYPING_MS = 150;
 
@@ -23,7 +23,7 @@ export function Browser() {
   const { topic, project, host, session } = params;
   const filter: FactFilter = {
     q: useSettled(params.q?.trim(), TYPING_MS) || undefined,
-    state: among(STATES, params.state),
+    state: among({ ...STATES, ...WIDER_STATES }, params.state),
     authority: among(AUTHORITIES, params.authority),
     pinned: params.pinned ? true : undefined,
     ...{ topic, project, host, session },
@@ -31,7 +31,6 @@ export function Browser() {
   const query = useFacts(filter);
   const overview = useMemoryOverview().data;
   const filtered = Object.values(filter).some(Boolean);
-  const blank = !filtered && !Object.values(overview?.states ?? {}).some(Boolean);
 
   return (
     <div className="memo-browser">
@@ -41,12 +40,13 @@ export function Browser() {
           <p key={path} className="memory-warning">
             <TriangleAlert aria-label="Warning" />
             <span>
-              {path ? <a href={topicHref({ path })}>{path}</a> : "The memory folder"}: {problem}
+              {path.endsWith(".md") ? <a href={topicHref({ path })}>{path}</a> : path || "The memory folder"}:{" "}
+              {problem}
             </span>
           </p>
         ))}
         <AddFact topic={topic ?? ""} project={project ?? ""} />
-        {!blank && <Filters filter={filter} overview={overview} />}
+        <Filters filter={filter} overview={overview} />
         <Loaded query={query} what="the facts">
           {({ pages }) => {
             // A fact that changes between two pages' fetches may be on both.

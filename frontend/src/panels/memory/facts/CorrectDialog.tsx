@@ -6,11 +6,12 @@ import { Button } from "../../../components/Button";
 import { Dialog } from "../../../components/Dialog";
 import { navigate, useRoute } from "../../../routing";
 import { createStore, useStore } from "../../../store";
+import { serverNow } from "../../../time/clock";
 import { say } from "../Receipt";
 import { FactInput } from "./FactInput";
 import { Compared } from "./FactText";
 import { Provenance } from "./Provenance";
-import { factHref, standing } from "./wording";
+import { factHref, hasExpired, standing } from "./wording";
 
 /** The fact as it was when its correction began. It is kept apart from the list, which may change under the draft. */
 export const correcting = createStore<Fact | null>(null);
@@ -45,8 +46,9 @@ function Correction({ fact }: { fact: Fact }) {
   const save = useMutation({
     async mutationFn() {
       if (!target) return remember({ text, topic: fact.topic, project: fact.project });
+      const expiresAt = hasExpired(target, serverNow()) ? null : target.expiresAt;
       try {
-        return await remember({ text, targetId: target.id, expectedText: target.text });
+        return await remember({ text, targetId: target.id, expectedText: target.text, expiresAt });
       } catch (error) {
         if (!(error instanceof ApiError && [404, 409].includes(error.status))) throw error;
         const history = error.status === 409 ? await fetchHistory(target.id) : null;
@@ -67,7 +69,7 @@ function Correction({ fact }: { fact: Fact }) {
         if (!saved) return;
         dialog?.close();
         const corrected = target ? "Corrected. The old wording stays in its history." : "Remembered.";
-        say({ text: saved.outcome === "duplicate" ? "That is known already." : corrected });
+        say({ text: saved.outcome === "duplicate" ? "It stands as it was, as yours." : corrected });
         if (onItsPage) navigate(factHref(saved.id), { replace: true });
       },
     });

@@ -6,7 +6,15 @@ import { keepPlace } from "../keepPlace";
 import { report } from "../Receipt";
 import { correcting } from "./CorrectDialog";
 
-const RESTORABLE: readonly Fact["state"][] = ["forgotten", "archived", "merged", "removed"];
+/** What bringing a fact back is called in each state, and what it then is. */
+const RETURNS: Partial<Record<Fact["state"], readonly [label: string, done: string]>> = {
+  forgotten: ["Restore", "Restored."],
+  archived: ["Restore", "Restored."],
+  merged: ["Restore", "Restored."],
+  removed: ["Restore", "Restored."],
+  dismissed: ["Reopen", "The challenge is open again."],
+  quarantined: ["Accept as my own", "It is yours now."],
+};
 
 interface Action {
   label: string;
@@ -18,17 +26,23 @@ interface Action {
 
 function actionsOf(fact: Fact): Action[] {
   const { id, pinned } = fact;
-  if (RESTORABLE.includes(fact.state)) {
-    const run = () => report(restoreFact(id), () => ({ text: "Restored." }));
-    return [{ label: "Restore", icon: ArchiveRestore, run, leaves: true }];
-  }
+  // Restoring would not put a fact back in quarantine, so forgetting one there has no undo.
+  const undo = fact.state === "current" ? () => restoreFact(id) : undefined;
   const forget: Action = {
     label: "Forget",
     icon: Trash2,
-    run: () => report(forgetFact(fact), () => ({ text: "Forgotten.", undo: () => restoreFact(id) })),
+    run: () => report(forgetFact(fact), () => ({ text: "Forgotten.", undo })),
     leaves: true,
   };
-  if (fact.state !== "current") return fact.state === "quarantined" ? [forget] : [];
+  if (fact.state !== "current") {
+    const [label, text] = RETURNS[fact.state] ?? [];
+    if (!label || !text) return [];
+    const run = () => report(restoreFact(id), () => ({ text }));
+    return [
+      { label, icon: ArchiveRestore, run, leaves: true },
+      ...(fact.state === "quarantined" ? [forget] : []),
+    ];
+  }
   const promote: Action = {
     label: "Promote",
     icon: Globe,

@@ -7,7 +7,7 @@ import { formatNumber } from "../../../components/count";
 import { Field, Select } from "../../../components/Field";
 import { setParams, useRoute } from "../../../routing";
 import { QuarantineDialog } from "../quarantine/QuarantineDialog";
-import { projectName, STATES } from "./wording";
+import { projectName, STATES, WIDER_STATES } from "./wording";
 
 type Options = readonly (readonly [value: string, label: string])[];
 
@@ -39,7 +39,12 @@ export function Filters({ filter, overview }: { filter: FactFilter; overview: Me
         maxLength={500}
         onChange={(event) => setParams({ q: event.target.value })}
       />
-      <Choice name="state" label="State" any="Current" options={states} />
+      <Choice
+        name="state"
+        label="State"
+        any="Current"
+        options={[...states, ...Object.entries(WIDER_STATES)]}
+      />
       <Choice name="authority" label="Written by" any="By anyone" options={WRITERS} />
       <Choice
         name="project"

@@ -13,6 +13,9 @@ export const STATES: Record<Fact["state"], string> = {
   removed: "Deleted in its file",
 };
 
+/** What a list can also be filtered by. */
+export const WIDER_STATES = { expired: "Expired", all: "Any state" };
+
 export const AUTHORITIES: Record<Fact["authority"], string> = {
   human: "You",
   agent: "Agent",
