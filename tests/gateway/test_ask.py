@@ -2,7 +2,8 @@
 
 import json
 import socket
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
 
 import psycopg
 import pytest
@@ -11,6 +12,7 @@ import redis
 from armillary.ask.service import THREADS
 from armillary.cli.local.data_folder import DataFolder
 from tests.support.asking import asking, first_text, streamed, text_of
+from tests.support.mcp import MODERN, call, call_message
 from tests.support.model_server import ModelServer, Reply
 from tests.support.stack import Stack, write_files
 from tests.support.waiting import until
@@ -93,7 +95,7 @@ def test_a_conversation_resumes_from_its_saved_turns_unless_a_history_is_given(a
     second = asked.post("/api/ask", {"question": "Two?", "conversationId": thread})
     asked.post("/api/ask", {"question": "Three?", "conversationId": thread, "history": []})
     assert (second["answer"], second["conversationId"], thread != "unknown") == ("Second.", thread, True)
-    told = [[said["content"] for said in call.body["messages"]] for call in model.calls]
+    told = [[said["content"] for said in one.body["messages"]] for one in model.calls]
     assert told == [["One?"], ["One?", "First.", "Two?"], ["Three?"]]
     assert [each["turnCount"] for each in asked.get("/api/ask/history")["conversations"]] == [6]
 
@@ -175,3 +177,31 @@ def test_with_no_provider_the_passages_are_the_reply(stack):
     assert (meta["passagesOnly"], done["passagesOnly"], done["provider"]) == (True, True, "none")
     assert (done["citations"], done["usage"], done["costUsd"]) == ([PORTS], None, None)
     assert "> The door is on 8123." in text_of(deltas) == done["answer"]
+
+
+@pytest.mark.parametrize("modern", [True, False])
+def test_an_mcp_client_that_hangs_up_stops_the_model(asked, model, modern):
+    model.script(Reply("One two three.", hold=1))
+    body = json.dumps(call_message("ask_notes", modern=modern, question="Which port?"))
+    headers = {"Authorization": f"Bearer {asked.token}", "Accept": "application/json, text/event-stream"}
+    headers |= {"MCP-Protocol-Version": MODERN, "Mcp-Method": "tools/call", "Mcp-Name": "ask_notes"} if modern else {}
+    with closing(HTTPConnection("127.0.0.1", asked.port)) as connection:
+        connection.request("POST", "/mcp", body, headers)
+        until(lambda: model.calls, 60)
+    assert model.calls[0].hung_up.wait(10)
+    assert_nothing_kept(asked)
+
+
+def test_the_model_gets_the_current_facts_that_the_asker_may_see_and_no_topic_file(asked, model):
+    here, there = ({"Armillary-Cwd": f"/work/{name}"} for name in ("here", "there"))
+    old = call(asked.http, "remember", headers=here, text="The kiln fires at 900.")["id"]
+    correction = {"text": "The kiln fires at 1200.", "targetId": old, "expectedText": "The kiln fires at 900."}
+    new = call(asked.http, "remember", headers=here, **correction)["id"]
+    asked.post("/api/reindex")
+    model.script("Hot.", "Hot.", "Unknown.")
+    asked.post("/api/ask", {"question": "How hot is the kiln?"})
+    answers = [call(asked.http, "ask_notes", headers=at, question="How hot is the kiln?") for at in (here, there)]
+    call(asked.http, "forget", headers=here, id=new)
+    assert [answer["answer"] for answer in answers] == ["Hot.", "Unknown."]
+    told = [("at 1200" in one.sent, "at 900" in one.sent) for one in model.calls]
+    assert told == [(True, False), (True, False), (False, False)]

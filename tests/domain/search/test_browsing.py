@@ -48,7 +48,13 @@ def test_a_listing_goes_on_past_any_number_of_notes_just_made_private(vault):
 
 def test_a_tag_that_is_a_link_to_a_private_note_is_neither_counted_nor_found(vault):
     vault.write(
-        {"affair.md": PRIVATE + "#secret #shared", "a.md": '---\ntags: ["[[affair]]", shared]\n---\n', "b.md": "#old"}
+        {
+            "affair.md": PRIVATE + "#secret #shared",
+            "a.md": '---\ntags: ["[[affair]]", shared]\n---\n',
+            "c.md": '---\ntags: ["[[Zebra]]"]\n---\n',
+            "d.md": "[on #zebra](affair.md)",
+            "b.md": "#old",
+        }
     )
     write_files(vault.root, {"b.md": "#new"})
     assert counted() == {"shared": 1, "new": 1}
