@@ -1359,6 +1359,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/upkeep/proposals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Proposals
+         * @description The open ones, the newest first.
+         */
+        get: operations["proposals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/upkeep/proposals/{id}/verdict": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Settle Proposal
+         * @description 409 if it has been settled, or has lapsed.
+         */
+        post: operations["settle_proposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/upkeep/actions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Actions
+         * @description Verdicts and decays, the newest first.
+         */
+        get: operations["actions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/upkeep/actions/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Undo Action
+         * @description 409 if that would overwrite a later change.
+         */
+        post: operations["undo_action"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/use": {
         parameters: {
             query?: never;
@@ -3208,6 +3288,15 @@ export interface components {
          * @description One line of a streamed answer: `meta`, any number of `delta`, then `done` or `error`.
          */
         Line: components["schemas"]["MetaLine"] | components["schemas"]["DeltaLine"] | components["schemas"]["DoneLine"] | components["schemas"]["ErrorLine"];
+        /** LinkedNote */
+        LinkedNote: {
+            /** Id */
+            id: string;
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+        };
         /** LoggedWhisper */
         LoggedWhisper: {
             /** Id */
@@ -3589,6 +3678,51 @@ export interface components {
              */
             html: string[];
         };
+        /** Proposal */
+        Proposal: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "conflict" | "duplicate" | "cluster" | "link";
+            /**
+             * Facts
+             * @description Of a duplicate, the first is the one to keep by default.
+             */
+            facts: components["schemas"]["Fact"][];
+            /**
+             * Text
+             * @description Of a cluster or a link, what would stand in place of the facts.
+             */
+            text: string | null;
+            note: components["schemas"]["LinkedNote"] | null;
+            /** Createdat */
+            createdAt: number;
+        };
+        /** ProposalPage */
+        ProposalPage: {
+            /** Proposals */
+            proposals: components["schemas"]["Proposal"][];
+            /**
+             * Next
+             * @description Pass it as `before` for the next page.
+             */
+            next: number | null;
+            /**
+             * Counts
+             * @description Of all that are open.
+             */
+            counts: {
+                [key: string]: number;
+            };
+            /**
+             * Unexamined
+             * @description Facts that wait to be compared with their neighbours.
+             */
+            unexamined: number;
+        };
         /** Quarantine */
         Quarantine: {
             /** Id */
@@ -3628,6 +3762,13 @@ export interface components {
              * @default false
              */
             html?: boolean;
+        };
+        /** Quote */
+        Quote: {
+            /** Id */
+            id: string;
+            /** Text */
+            text: string;
         };
         /**
          * Recipient
@@ -3736,6 +3877,24 @@ export interface components {
             shell: "sh" | "powershell";
             /** Command */
             command: string;
+        };
+        /** Ruling */
+        Ruling: {
+            /**
+             * Verdict
+             * @enum {string}
+             */
+            verdict: "accept" | "reject";
+            /**
+             * Keep
+             * @description The id of the fact to keep, of a duplicate or a conflict.
+             */
+            keep?: string | null;
+            /**
+             * Text
+             * @description One fact to stand in place of them all. Not for a link.
+             */
+            text?: string | null;
         };
         /** Run */
         Run: {
@@ -4664,6 +4823,45 @@ export interface components {
             /** Unknowncommands */
             unknownCommands: number;
         };
+        /** UpkeepAction */
+        UpkeepAction: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "conflict" | "duplicate" | "cluster" | "link" | "decay";
+            /** Accepted */
+            accepted: boolean;
+            /**
+             * By
+             * @enum {string}
+             */
+            by: "person" | "agent" | "scheduler";
+            /** Agent */
+            agent: string | null;
+            /** Host */
+            host: string | null;
+            /** At */
+            at: number;
+            /** Undoneat */
+            undoneAt: number | null;
+            /**
+             * Facts
+             * @description Those that it set aside, or that it left alone if rejected.
+             */
+            facts: components["schemas"]["Quote"][];
+            /** @description The fact that was kept or written. */
+            result: components["schemas"]["Quote"] | null;
+        };
+        /** UpkeepActions */
+        UpkeepActions: {
+            /** Actions */
+            actions: components["schemas"]["UpkeepAction"][];
+            /** Next */
+            next: number | null;
+        };
         /** Usage */
         Usage: {
             /**
@@ -4914,6 +5112,12 @@ export interface components {
              * @default false
              */
             metadataOnly?: boolean;
+            /**
+             * Waitms
+             * @description After this long, the answer is empty.
+             * @default 6000
+             */
+            waitMs?: number;
         };
         /** WhisperVote */
         WhisperVote: {
@@ -7552,6 +7756,137 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    proposals: {
+        parameters: {
+            query?: {
+                kind?: ("conflict" | "duplicate" | "cluster" | "link") | null;
+                limit?: number;
+                before?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposalPage"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    settle_proposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Ruling"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpkeepAction"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    actions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                before?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpkeepActions"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    undo_action: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UpkeepAction"];
+                };
             };
             /** @description What happened, and what to do. */
             default: {

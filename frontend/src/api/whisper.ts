@@ -49,7 +49,13 @@ export function useVote({ kind, subject, words }: Weighed) {
 export function useWhisperProjects() {
   return useQuery({
     queryKey: ["whisper", "projects"],
-    queryFn: ({ signal }) => body(api.GET("/api/briefing/projects", { signal })),
+    async queryFn({ signal }) {
+      const [worked, memory] = await Promise.all([
+        body(api.GET("/api/briefing/projects", { signal })),
+        body(api.GET("/api/memory/overview", { signal })),
+      ]);
+      return { worked: worked.projects, withFacts: memory.projects };
+    },
     gcTime: 0,
   });
 }

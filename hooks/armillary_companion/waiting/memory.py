@@ -16,7 +16,8 @@ from armillary_companion.sending.repos import find_repo
 from armillary_companion.waiting.occasion import Occasion
 
 DEADLINE_SECONDS = 3
-"""Half a second more than the server gives itself for a whisper."""
+SERVER_MS = 2_500
+"""Less, so that what the server records as given has time to arrive."""
 REST_SECONDS = 60
 """After a deadline has passed. A laptop that has left its network would otherwise wait at every prompt."""
 WHISPER_BYTES, BRIEFING_BYTES = 2_400, 9_000
@@ -69,6 +70,7 @@ def ask_for_whisper(occasion: Occasion) -> dict[str, Any] | None:
         "prompt": scrub_text(prompt, _PROMPT_CHARACTERS),
         "folders": config.whisper_from,
         "metadataOnly": config.metadata_only,
+        "waitMs": SERVER_MS,
     }
     return _ask(occasion, "/api/whisper", request, WHISPER_BYTES)
 

@@ -142,16 +142,18 @@ async def test_a_search_that_hangs_or_fails_gives_silence_and_counts_as_nothing_
     add_facts, monkeypatch, anyio_backend
 ):
     add_facts(PORT)
-    request, gather, released = WhisperRequest(prompt=ASKED, session_id="s"), answering.gather, threading.Event()
+    request, gather, released = (
+        WhisperRequest(prompt=ASKED, session_id="s", wait_ms=10_000),
+        answering.gather,
+        threading.Event(),
+    )
     monkeypatch.setattr(routes, "caller_of", lambda _: Caller(Scope.AGENT))
     monkeypatch.setattr(answering, "bound_statements", lambda *_: None)
     with monkeypatch.context() as patch:
-        patch.setattr(answering, "DEADLINE_SECONDS", 0.05)
         patch.setattr(answering, "gather", lambda *given: released.wait(60) and gather(*given))
-        assert (await routes.whisper(request, None)).context == ""
+        assert (await routes.whisper(request.model_copy(update={"wait_ms": 50}), None)).context == ""
         released.set()
         until(lambda: logged().whispers)
-    monkeypatch.setattr(answering, "DEADLINE_SECONDS", 60)
     with monkeypatch.context() as patch:
         patch.setattr(answering, "gather", lambda *_: 1 / 0)
         assert (await routes.whisper(request, None)).context == ""

@@ -20,10 +20,8 @@ from armillary.domain.whisper.repeats import still_known
 from armillary.domain.whisper.schemas import Outcome, Trial, TrialRequest, WhisperRequest
 from armillary.domain.whisper.uses import Use, record_consultation, record_uses
 
-DEADLINE_SECONDS = 2.5
-"""The companion waits a little longer, so that what is recorded as given has arrived."""
 AFTER_THE_MODEL = 0.4
-"""What is kept of that time for matching words, when the model is still loading."""
+"""What is kept of the deadline for matching words, when the model is still loading."""
 TRIAL_SECONDS = 15
 
 

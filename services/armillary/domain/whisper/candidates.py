@@ -107,7 +107,8 @@ def _screened(db: Session, candidates: list[Candidate], passages: dict[tuple[str
     passing = sorted((each for each in candidates if each.margin >= 0), key=lambda each: -each.margin)
     yield from (each for each in candidates if each.margin < 0)
     for each in (each for each in passing if each.kind == "fact"):
-        may_link = "[" in each.text or "#" in each.text
+        # Masking an agent's links would let it test private names by remembering them.
+        may_link = each.of_a_person and ("[" in each.text or "#" in each.text)
         yield replace(each, text=mask(Screen(db).text(each.text) if may_link else each.text))
     # Reading a note is the dearest step, so it is done for one more than there is room for.
     notes = list({each.subject: each for each in reversed(passing) if each.kind == "note"}.values())

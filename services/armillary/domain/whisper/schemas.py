@@ -21,6 +21,7 @@ class WhisperRequest(ApiModel):
     remote: Name | None = Field(None, description="Of the repo around `cwd`.")
     folders: list[Name] = Field([], max_length=100, description="Only these of the vault. `@memory` is the facts.")
     metadata_only: bool = Field(False, description="Keep no word of the prompt.")
+    wait_ms: int = Field(6_000, ge=1, le=10_000, description="After this long, the answer is empty.")
 
 
 class Whisper(ApiModel):

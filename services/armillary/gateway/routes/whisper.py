@@ -23,7 +23,7 @@ COMMIT_SECONDS = 0.2
 
 
 def _asker(db: Session, caller: Caller, body: WhisperRequest) -> Actor:
-    answering.bound_statements(db, answering.DEADLINE_SECONDS)
+    answering.bound_statements(db, max(body.wait_ms / 1000, 1))
     return actor_for(db, caller, as_agent=True, session_id=body.session_id, cwd=body.cwd, remote=body.remote)
 
 
@@ -43,7 +43,7 @@ def _context(caller: Caller, body: WhisperRequest, deadline: Deadline) -> str:
 @router.post("")
 async def whisper(body: WhisperRequest, request: Request) -> Whisper:
     """What to add to this prompt. When it runs out of time, or anything fails, it says nothing."""
-    deadline, context = Deadline(answering.DEADLINE_SECONDS), ""
+    deadline, context = Deadline(body.wait_ms / 1000), ""
     with anyio.move_on_after(deadline.seconds + COMMIT_SECONDS):
         context = await anyio.to_thread.run_sync(_context, caller_of(request), body, deadline, abandon_on_cancel=True)
     return Whisper(context=context)

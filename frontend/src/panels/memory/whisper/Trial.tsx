@@ -80,8 +80,9 @@ export function Trial() {
 }
 
 function ProjectChoice({ project }: { project: string }) {
-  const names = new Map(useWhisperProjects().data?.projects.map(({ key, name }) => [key, name]));
-  if (project && !names.has(project)) names.set(project, projectName(project));
+  const { worked = [], withFacts = [] } = useWhisperProjects().data ?? {};
+  const names = new Map(worked.map(({ key, name }) => [key, name]));
+  for (const key of [...withFacts, project]) if (key && !names.has(key)) names.set(key, projectName(key));
   return (
     <Select label="Project" value={project} onChange={(event) => setParams({ project: event.target.value })}>
       <option value="">In no project</option>
