@@ -69,9 +69,7 @@ def test_an_agents_challenge_is_settled_and_its_session_quarantined(stack, memor
 
     page.goto("/#/memory/facts?q=skipped")
     expect(rows(page)).to_contain_text(["Only in kiln"])
-    assert page.evaluate(
-        "(({ scrollWidth, clientWidth }) => scrollWidth <= clientWidth)(document.querySelector('.page'))"
-    )
+    assert page.locator(".page").evaluate("(page) => page.scrollWidth <= page.clientWidth")
     page.get_by_role("link", name="Details and history").click()
     press(page, "Quarantine this session")
     press(page.get_by_role("dialog"), "Quarantine")

@@ -161,7 +161,8 @@ class Stack:
 
         Earlier sessions leave the board, and earlier scans and memory are forgotten: all put nodes on the graph.
         """
-        with psycopg.connect(until(DataFolder(self.data).running_stack)["ARMILLARY_DATABASE_URL"]) as db:
+        database = until(DataFolder(self.data).running_stack)["ARMILLARY_DATABASE_URL"]
+        with psycopg.connect(database) as db:
             db.execute("UPDATE sessions SET listed_until = 0 WHERE listed_until > 0; DELETE FROM scans")
         for entry in (*self.vault.iterdir(), *self.memory.glob("[!.]*")):
             shutil.rmtree(entry) if entry.is_dir() and not entry.is_symlink() else entry.unlink()
@@ -170,6 +171,11 @@ class Stack:
         else:
             write_files(self.vault, files)
         self.post("/api/reindex")
+        # Deleted facts count as withdrawn by a person, and another test's agent could then only challenge them.
+        if (journal := self.memory / ".armillary/withdrawn").exists():
+            with psycopg.connect(database) as db:
+                db.execute("DELETE FROM fact_wordings")
+            journal.unlink()
 
     @contextmanager
     def stream(self, *, changes=True, token=None):

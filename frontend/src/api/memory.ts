@@ -79,8 +79,8 @@ export async function written<Result>(call: Promise<Result>): Promise<Result> {
   }
 }
 
-export const remember = (fact: Partial<Schemas["RememberRequest"]> & { text: string }) =>
-  written(body(api.POST("/api/memory", { body: { pinned: false, pulled: false, ...fact } })));
+export const remember = (fact: Schemas["RememberRequest"]) =>
+  written(body(api.POST("/api/memory", { body: fact })));
 
 export const useRemember = () => useMutation({ mutationFn: remember });
 
