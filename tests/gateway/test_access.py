@@ -10,6 +10,7 @@ DOCUMENTED = [
     (method.upper(), re.sub(r"\{[^}]+\}", "1", path))
     for path, methods in create_app().openapi()["paths"].items()
     for method in methods
+    if not path.startswith("/share/")
 ]
 UNDOCUMENTED = [("GET", "/api/openapi.json"), ("POST", "/api/hook-event"), ("GET", "/api/nothing"), ("PUT", "/")]
 CLOSED = [route for route in dict.fromkeys([*DOCUMENTED, *UNDOCUMENTED, *sorted(AGENT)]) if route not in OPEN]

@@ -14,6 +14,9 @@ from armillary.gateway.asking.switchboard import Switchboard
 from armillary.gateway.demo_player import DemoPlayer
 from armillary.gateway.gate import Gate
 from armillary.gateway.guards import BodyLimit, ProtectiveHeaders
+from armillary.gateway.guests.door import GuestDoor
+from armillary.gateway.guests.porter import Porter
+from armillary.gateway.guests.streams import Streams
 from armillary.gateway.hub import Hub
 from armillary.gateway.mcp import endpoint
 from armillary.gateway.relay import Relay, ingest_connections
@@ -26,15 +29,25 @@ from armillary.infra.web import install_error_handlers
 
 @asynccontextmanager
 async def _lifespan(_app: FastAPI) -> AsyncIterator[dict[str, Any]]:
+    porter = Porter()
     async with (
         Hub(TOPICS).running() as hub,
         ingest_connections() as ingest,
         Switchboard().running() as switchboard,
         endpoint.McpHost().running() as mcp,
+        Streams(porter).running() as guest_streams,
     ):
         demo = DemoPlayer(ingest)
         with heartbeat("gateway"):
-            yield {"hub": hub, "ingest": ingest, "demo": demo, "switchboard": switchboard, "mcp": mcp}
+            yield {
+                "hub": hub,
+                "ingest": ingest,
+                "demo": demo,
+                "switchboard": switchboard,
+                "mcp": mcp,
+                "porter": porter,
+                "guest_streams": guest_streams,
+            }
         await demo.stop()
 
 
@@ -51,6 +64,7 @@ def create_app() -> FastAPI:
         responses={"default": {"model": ErrorReply, "description": "What happened, and what to do."}},
         middleware=[
             Middleware(ProtectiveHeaders),
+            Middleware(GuestDoor),
             Middleware(Relay),
             Middleware(Gate),
             Middleware(BodyLimit),

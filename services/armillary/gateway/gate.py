@@ -10,6 +10,7 @@ from starlette.types import Scope as Connection
 from armillary.domain.access.scopes import Caller, Scope
 from armillary.domain.access.tokens import authenticate, bearer
 from armillary.gateway.dashboard import is_dashboard_file
+from armillary.gateway.guests.door import is_guest_path
 from armillary.infra.db import OUTAGES
 from armillary.infra.errors import ArmillaryError, ForbiddenError
 from armillary.infra.settings import get_settings
@@ -86,6 +87,9 @@ async def _admit(request: Request) -> None:
     method, path = request.method, request.scope["path"]
     route = ("GET" if method == "HEAD" else method, path)
     if route in OPEN or (method in READS and is_dashboard_file(path)):
+        return
+    # Each route there takes a share's token from its path, and no caller is ever set for it.
+    if is_guest_path(path):
         return
     # No page has a use for MCP, so it takes no cookie. That is what makes it safe under any host name.
     caller = await authenticate(bearer(request.headers.get("authorization")) if path == MCP else secret_of(request))

@@ -3,12 +3,14 @@
 import os
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 import structlog
 
+from armillary.domain.shares.schemas import TOPIC as SHARES_TOPIC
 from armillary.domain.vault.catalogue import Edits
 from armillary.domain.vault.decoding import shown_path
 from armillary.domain.vault.deltas import MAX_FILES, delta_of
@@ -26,6 +28,7 @@ from armillary.indexer.hints import Hints
 from armillary.indexer.inventory import Batch, Inventory
 from armillary.indexer.overlay import Overlay
 from armillary.indexer.progress import QUIET_FILES, Progress
+from armillary.indexer.shares import review_shares
 from armillary.indexer.signature import signature
 from armillary.indexer.watcher import Watcher
 from armillary.infra import bus
@@ -175,8 +178,9 @@ class Indexer:
         if edits or changes.nodes or changes.edges or "warnings" in state:
             state["revision"] = base + 1
         if not state and not batch.restamped and not self._overlay.unsaved:
-            return
-        with self._db.transaction():
+            with self._transaction(None):
+                return
+        with self._transaction(edits or None):
             store.delete_stale(self._db, batch, changes)
             store.write(self._db, batch, changes, self._graph, self._inventory.files)
             self._overlay.save()
@@ -184,6 +188,16 @@ class Indexer:
                 store.update_state(self._db, **state)
         delta = delta_of(changes, base, state.get("warnings"))
         self._committed(state, list(edits), delta)
+
+    @contextmanager
+    def _transaction(self, changed: Collection[str] | None) -> Iterator[None]:
+        """A share ends in the same commit as takes its note out of the index."""
+        with self._db.transaction():
+            yield
+            moved = self._stored.vault != self._vault
+            news = review_shares(self._db, self._roots, changed, dropped=self._dropped, moved=moved)
+        if news:
+            bus.publish(SHARES_TOPIC)
 
     def _rebuild(self, flavour: Flavour, found: Listing, reindex: int | None) -> None:
         began = time.monotonic()
@@ -198,7 +212,7 @@ class Indexer:
         self._overlay.join(batch, self._graph, changes)
         state = self._changed_state() | {"vault": self._vault, "signature": self._signature, "flavour": flavour}
         state |= {"revision": self._stored.revision + 1, "busy": False, "done": len(found.files)}
-        with self._db.transaction():
+        with self._transaction(None):
             store.clear(self._db)
             store.write(self._db, batch, changes, self._graph, self._inventory.files)
             self._overlay.save()

@@ -113,6 +113,9 @@ class Settings(BaseSettings):
     host: str = Field("127.0.0.1", description="The address that the published port binds.")
     port: int = Field(4321, ge=1, le=65535, description="The published port.")
     public_url: BaseUrl | None = Field(None, description="The base of every link that Armillary hands out.")
+    share_url: BaseUrl | None = Field(
+        None, description="The base of share links alone, if `/share/` is published at an address of its own."
+    )
     token: SecretStr | None = Field(None, description="A fixed bearer token for the owner.")
     log_level: Literal["debug", "info", "warning", "error"] = Field("info", description="The least level logged.")
 

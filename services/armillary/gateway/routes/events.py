@@ -6,28 +6,17 @@ from collections.abc import AsyncIterator
 
 from fastapi import APIRouter, Request
 from sse_starlette import EventSourceResponse
-from sse_starlette.sse import SendTimeoutError
-from starlette.types import Receive, Scope, Send
 
 from armillary.domain.access.tokens import authenticate
 from armillary.domain.sessions.schemas import BoardChange
 from armillary.domain.vault.schemas import VaultChange
 from armillary.gateway.gate import secret_of
-from armillary.gateway.hub import SYNC, Hub, frame
+from armillary.gateway.hub import SYNC, Hub
+from armillary.gateway.streaming import PING, PING_SECONDS, EventStream
 from armillary.infra.db import OUTAGES
 from armillary.infra.errors import NotSignedInError
 
 router = APIRouter(tags=["live"])
-PING_SECONDS = 15
-PING = frame("ping")
-
-
-class _Stream(EventSourceResponse):
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        try:
-            await super().__call__(scope, receive, send)
-        except* SendTimeoutError:
-            pass  # A client that stopped reading is dropped, which is no fault of ours.
 
 
 async def _still_valid(secret: str | None) -> bool:
@@ -61,4 +50,4 @@ async def _frames(hub: Hub, secret: str | None, *, changes: bool) -> AsyncIterat
 @router.get("/events", response_class=EventSourceResponse, responses={200: {"model": VaultChange | BoardChange}})
 async def events(request: Request, changes: bool = False) -> EventSourceResponse:
     """Server-sent events. With `changes=1` they carry only what changed."""
-    return _Stream(_frames(request.state.hub, secret_of(request), changes=changes), ping=0, send_timeout=20)
+    return EventStream(_frames(request.state.hub, secret_of(request), changes=changes), ping=0, send_timeout=20)

@@ -1,7 +1,20 @@
 """The live events. A new one is a module here and a line in this list."""
 
 from armillary.gateway.hub import Topic
-from armillary.gateway.topics import agents, assets, crons, files, hosts, icons, memory, needs, sync, vault, whisper
+from armillary.gateway.topics import (
+    agents,
+    assets,
+    crons,
+    files,
+    hosts,
+    icons,
+    memory,
+    needs,
+    shares,
+    sync,
+    vault,
+    whisper,
+)
 
 TOPICS: list[Topic] = [
     agents.AGENTS,
@@ -14,6 +27,7 @@ TOPICS: list[Topic] = [
     memory.MEMORY,
     needs.APPROVALS,
     needs.NEEDS,
+    shares.SHARES,
     sync.SYNC,
     vault.INDEX,
     vault.VAULT,

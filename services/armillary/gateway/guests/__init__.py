@@ -1,0 +1,1 @@
+"""All that stands between a guest and the owner's server."""
