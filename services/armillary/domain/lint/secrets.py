@@ -23,7 +23,7 @@ _ISSUERS = {
     r"tskey-": "a Tailscale key",
     r"arm_": "an Armillary token",
     r"eyJ": "a signed web token",
-    r"AGE-SECRET-KEY-(?=\w{59})": "an age key",
+    r"AGE-SECRET-KEY-": "an age key",
     r"xai-|hf_|npm_|pypi-|gsk_|dop_v1_|shpat_|hvs\.|SG\.|discord\.com": "an access token",
 }
 _ISSUER_PATTERNS = [(re.compile(prefix), kind) for prefix, kind in _ISSUERS.items()]
@@ -63,14 +63,15 @@ def _as_assignments(text: str) -> str:
 
 
 def _hidden(line: str) -> Iterator[tuple[str, str]]:
-    """Each value that masking takes out of a line, after the text that leads up to it."""
+    """Each value that masking takes out of a line, after the text that leads up to it. Not one cut short by hand."""
     kept = mask(line).split(MASK)
     start = len(kept[0])
     for number, (before, after) in enumerate(pairwise(kept), 2):
         end = len(line) - len(after) if number == len(kept) else line.find(after, start + 1)
         if end < start:
             return
-        yield before[-300:], line[start:end]
+        if not after.startswith(("...", "…", "***")):
+            yield before[-300:], line[start:end]
         start = end + len(after)
 
 
