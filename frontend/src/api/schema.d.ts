@@ -709,6 +709,97 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/share/{token}/graph": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Shared Graph */
+        get: operations["shared_graph"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/share/{token}/note/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Shared Note */
+        get: operations["shared_note"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/share/{token}/search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Shared Search */
+        get: operations["shared_search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/share/{token}/file/{address}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Shared File
+         * @description An attachment, by the address that a shared note gives it. Ranges are supported.
+         */
+        get: operations["shared_file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/share/{token}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Shared Events
+         * @description `sync` means refetch, and `gone` that the link has stopped working. Neither has data.
+         */
+        get: operations["shared_events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/hosts": {
         parameters: {
             query?: never;
@@ -799,6 +890,26 @@ export interface paths {
         put?: never;
         /** Assign */
         post: operations["assign"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/lint": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Lint
+         * @description Every rule's count, and a page of the findings of one rule or of all.
+         */
+        get: operations["lint"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1135,6 +1246,85 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/shares": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Shares
+         * @description The newest first.
+         */
+        get: operations["shares"];
+        put?: never;
+        /** Create Share */
+        post: operations["create_share"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/shares/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Preview Share
+         * @description Exactly what a link to this note or folder shows.
+         */
+        get: operations["preview_share"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/shares/{share_id}/rotate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Rotate Share
+         * @description A new link in place of the old, which stops at once.
+         */
+        post: operations["rotate_share"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/shares/{share_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Revoke Share */
+        delete: operations["revoke_share"];
+        options?: never;
+        head?: never;
+        /** Set Share Expiry */
+        patch: operations["set_share_expiry"];
         trace?: never;
     };
     "/api/sign-in": {
@@ -2537,6 +2727,33 @@ export interface components {
              */
             outputMatches: string | null;
         };
+        /** ExposedNote */
+        ExposedNote: {
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+        };
+        /**
+         * Exposure
+         * @description What a link would show at this moment.
+         */
+        Exposure: {
+            /** Notes */
+            notes: components["schemas"]["ExposedNote"][];
+            /** Attachments */
+            attachments: string[];
+            /**
+             * Withheld
+             * @description Notes that it covers and that are private, excluded or unreadable.
+             */
+            withheld: string[];
+            /**
+             * Overlimit
+             * @description How many more notes it covers than one link can show.
+             */
+            overLimit: number;
+        };
         /** Fact */
         Fact: {
             /** Id */
@@ -2616,6 +2833,40 @@ export interface components {
             path: string;
             /** Problem */
             problem: string;
+        };
+        /** Finding */
+        Finding: {
+            /**
+             * Rule
+             * @enum {string}
+             */
+            rule: "secret" | "conflict" | "unreadable" | "bad-frontmatter" | "broken-link" | "broken-anchor" | "missing-attachment" | "stale" | "unlinked-pair" | "missing-note" | "duplicate-name" | "orphan" | "unreachable";
+            /**
+             * Level
+             * @enum {string}
+             */
+            level: "fault" | "hint";
+            /** Path */
+            path: string;
+            /**
+             * Line
+             * @description From 1. Null if the finding is about the whole file.
+             */
+            line: number | null;
+            /** Message */
+            message: string;
+            /**
+             * At
+             * @description The reader's `at` parameter for the place.
+             */
+            at: string | null;
+            /** Suggestions */
+            suggestions: components["schemas"]["Suggestion"][];
+            /**
+             * Related
+             * @description The paths of up to 100 other files that it concerns.
+             */
+            related: string[];
         };
         /** Flow */
         Flow: {
@@ -2730,6 +2981,73 @@ export interface components {
              * @description The whole list, or null if it is unchanged.
              */
             warnings: string[] | null;
+        };
+        /**
+         * GuestGraph
+         * @description A node's id is its path, which begins at the shared folder.
+         */
+        GuestGraph: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "note" | "folder";
+            /** Title */
+            title: string;
+            /** Expiresat */
+            expiresAt: number | null;
+            /** Nodes */
+            nodes: components["schemas"]["Node"][];
+            /** Edges */
+            edges: components["schemas"]["Edge"][];
+        };
+        /** GuestHit */
+        GuestHit: {
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+            /** Snippet */
+            snippet: string;
+            /** Highlights */
+            highlights: [
+                number,
+                number
+            ][];
+            /** Titlehighlights */
+            titleHighlights: [
+                number,
+                number
+            ][];
+        };
+        /** GuestHits */
+        GuestHits: {
+            /** Hits */
+            hits: components["schemas"]["GuestHit"][];
+        };
+        /** GuestMention */
+        GuestMention: {
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+            /** Excerpt */
+            excerpt: string | null;
+        };
+        /** GuestNote */
+        GuestNote: {
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+            /** Html */
+            html: string;
+            /** Properties */
+            properties: components["schemas"]["Property"][];
+            /** Tags */
+            tags: string[];
+            /** Backlinks */
+            backlinks: components["schemas"]["GuestMention"][];
         };
         /** Health */
         Health: {
@@ -3297,6 +3615,33 @@ export interface components {
             /** Title */
             title: string;
         };
+        /** LintPage */
+        LintPage: {
+            /**
+             * Notes
+             * @description How many were checked.
+             */
+            notes: number;
+            /**
+             * Indexes
+             * @description The notes from which the others should be reachable.
+             */
+            indexes: string[];
+            /** Rules */
+            rules: components["schemas"]["RuleSummary"][];
+            /** Findings */
+            findings: components["schemas"]["Finding"][];
+            /**
+             * Total
+             * @description The findings on all pages.
+             */
+            total: number;
+            /**
+             * Nodes
+             * @description The graph's ids of the first 500 notes that they concern.
+             */
+            nodes: string[];
+        };
         /** LoggedWhisper */
         LoggedWhisper: {
             /** Id */
@@ -3463,6 +3808,27 @@ export interface components {
             needs: components["schemas"]["Need"][];
             /** Total */
             total: number;
+        };
+        /** NewShare */
+        NewShare: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "note" | "folder";
+            /** Path */
+            path: string;
+            /**
+             * Label
+             * @description Who it is for. A guest never sees it.
+             * @default
+             */
+            label?: string;
+            /**
+             * Expiresat
+             * @description Epoch milliseconds, or null for never.
+             */
+            expiresAt?: number | null;
         };
         /** Node */
         Node: {
@@ -3877,6 +4243,30 @@ export interface components {
             shell: "sh" | "powershell";
             /** Command */
             command: string;
+        };
+        /** RuleSummary */
+        RuleSummary: {
+            /**
+             * Id
+             * @enum {string}
+             */
+            id: "secret" | "conflict" | "unreadable" | "bad-frontmatter" | "broken-link" | "broken-anchor" | "missing-attachment" | "stale" | "unlinked-pair" | "missing-note" | "duplicate-name" | "orphan" | "unreachable";
+            /**
+             * Level
+             * @enum {string}
+             */
+            level: "fault" | "hint";
+            /** Title */
+            title: string;
+            /** Advice */
+            advice: string;
+            /** Count */
+            count: number;
+            /**
+             * Skipped
+             * @description Why the rule could not be run, if it was not.
+             */
+            skipped: string | null;
         };
         /** Ruling */
         Ruling: {
@@ -4414,6 +4804,61 @@ export interface components {
              */
             unknownRows: number;
         };
+        /** Share */
+        Share: {
+            /** Id */
+            id: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "note" | "folder";
+            /** Path */
+            path: string;
+            /** Label */
+            label: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "live" | "expired" | "away" | "deleted";
+            /** Createdat */
+            createdAt: number;
+            /** Expiresat */
+            expiresAt: number | null;
+            /**
+             * Openedat
+             * @description When a guest last opened this link, to the minute.
+             */
+            openedAt: number | null;
+        };
+        /** ShareExpiry */
+        ShareExpiry: {
+            /**
+             * Expiresat
+             * @description Epoch milliseconds, or null for never.
+             */
+            expiresAt: number | null;
+        };
+        /** ShareLink */
+        ShareLink: {
+            share: components["schemas"]["Share"];
+            /**
+             * Url
+             * @description It cannot be read again.
+             */
+            url: string;
+        };
+        /** ShareList */
+        ShareList: {
+            /** Shares */
+            shares: components["schemas"]["Share"][];
+            /**
+             * Next
+             * @description Pass it as `before` for more.
+             */
+            next: number | null;
+        };
         /** SignIn */
         SignIn: {
             /**
@@ -4596,6 +5041,24 @@ export interface components {
             endedAt: number | null;
             /** Toolcount */
             toolCount: number;
+        };
+        /** Suggestion */
+        Suggestion: {
+            /**
+             * Text
+             * @description A whole link, ready to paste.
+             */
+            text: string;
+            /**
+             * Path
+             * @description The file that it leads to.
+             */
+            path: string;
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "moved" | "spelling" | "alias" | "title" | "typo" | "similar" | "link";
         };
         /**
          * Suspect
@@ -6498,6 +6961,161 @@ export interface operations {
             };
         };
     };
+    shared_graph: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GuestGraph"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    shared_note: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GuestNote"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    shared_search: {
+        parameters: {
+            query?: {
+                q?: string;
+            };
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GuestHits"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    shared_file: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+                address: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    shared_events: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                token: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     hosts: {
         parameters: {
             query?: never;
@@ -6702,6 +7320,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Icons"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    lint: {
+        parameters: {
+            query?: {
+                rule?: ("secret" | "conflict" | "unreadable" | "bad-frontmatter" | "broken-link" | "broken-anchor" | "missing-attachment" | "stale" | "unlinked-pair" | "missing-note" | "duplicate-name" | "orphan" | "unreachable") | null;
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LintPage"];
                 };
             };
             /** @description What happened, and what to do. */
@@ -7383,6 +8034,198 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    shares: {
+        parameters: {
+            query?: {
+                limit?: number;
+                before?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShareList"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    create_share: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewShare"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShareLink"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    preview_share: {
+        parameters: {
+            query: {
+                kind: "note" | "folder";
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Exposure"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    rotate_share: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                share_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShareLink"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    revoke_share: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                share_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    set_share_expiry: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                share_id: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ShareExpiry"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Share"];
+                };
             };
             /** @description What happened, and what to do. */
             default: {

@@ -13,8 +13,8 @@ async function copy(element: HTMLElement): Promise<boolean> {
   }
 }
 
-/** A shell command with a copy button. */
-export function Command({ children }: { children: string }) {
+/** A shell command, or other text to paste, with a copy button. */
+export function Command({ children, label = "Copy command" }: { children: string; label?: string }) {
   const text = useRef<HTMLElement>(null);
   const [copied, setCopied] = useState(false);
 
@@ -29,7 +29,7 @@ export function Command({ children }: { children: string }) {
       <code ref={text}>{children}</code>
       <IconButton
         icon={copied ? Check : Copy}
-        label={copied ? "Copied" : "Copy command"}
+        label={copied ? "Copied" : label}
         onClick={async () => setCopied(text.current !== null && (await copy(text.current)))}
       />
     </div>

@@ -6,6 +6,7 @@ import { refreshFlows } from "../api/flows";
 import { patchGraph } from "../api/graph";
 import { patchHosts } from "../api/hosts";
 import { patchIcons } from "../api/icons";
+import { refreshLint, refreshLintSoon } from "../api/lint";
 import { refreshFacts } from "../api/memory";
 import { patchNeeds, refreshApprovals } from "../api/needs";
 import { refreshNotes } from "../api/notes";
@@ -38,6 +39,7 @@ export const HANDLERS = {
   files(change: FilesChange) {
     refreshWorkplaces();
     refreshSessionFiles(change);
+    refreshLintSoon();
     refreshUse();
   },
   hosts: patchHosts,
@@ -54,6 +56,7 @@ export const HANDLERS = {
     editedFiles.set(change.files);
     refreshDocuments(change);
     refreshFacets();
+    refreshLint();
     refreshUse();
     refreshNotes();
   },

@@ -1,4 +1,6 @@
 const MARK = "anchored";
+/** Begins an anchor that names a place by its words. */
+const WORDS = ":~:";
 
 /** Scrolls to the heading, block or footnote that `anchor` names and marks it. False if the note has none such. */
 export function showAnchor(scroller: HTMLElement, anchor: string | null): boolean {
@@ -20,7 +22,23 @@ export function markAnchor(scroller: HTMLElement, anchor: string | null): HTMLEl
     (element) => element.dataset.anchor === anchor,
   );
   // An embedded note may repeat one of this note's headings.
-  const found = matches.find((element) => !element.closest(".embed-body")) ?? matches[0];
+  const found = anchor.startsWith(WORDS)
+    ? withWords(scroller, anchor.slice(WORDS.length))
+    : (matches.find((element) => !element.closest(".embed-body")) ?? matches[0]);
   found?.classList.add(MARK);
   return found;
+}
+
+/** A broken link that has the words, else any link, else the innermost block. */
+function withWords(scroller: HTMLElement, words: string): HTMLElement | undefined {
+  for (const kind of [".unresolved, .missing", "a.wikilink", "p, li, td, th, pre, h1, h2, h3, h4, h5, h6"]) {
+    const holders = [...scroller.querySelectorAll<HTMLElement>(`.note-body :is(${kind})`)].filter(
+      (element) => element.textContent?.includes(words) && !element.closest(".embed-body"),
+    );
+    const found =
+      holders.find((element) => element.textContent === words) ??
+      holders.find((element, at) => !element.contains(holders[at + 1] ?? null));
+    if (found) return found;
+  }
+  return undefined;
 }

@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from armillary.cli import access, containers, demo, derived, documents, server_runner, up
+from armillary.cli import access, containers, demo, derived, documents, lint, server_runner, up
 from armillary.infra.errors import ArmillaryError
 
 app = typer.Typer(
@@ -22,6 +22,7 @@ app.command()(access.login)
 app.add_typer(access.tokens, name="token")
 app.command()(demo.demo)
 app.command(name="import")(documents.import_documents)
+app.command()(lint.lint)
 app.command()(derived.reindex)
 app.command()(derived.rebuild)
 app.command(hidden=True)(containers.init)

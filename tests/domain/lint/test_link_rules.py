@@ -49,7 +49,16 @@ VAULT = {
         ("![[Gone]]", "broken-link", None),
         *(
             (f"[[{name}]]", "missing-note", None)
-            for name in ("Chapter 12", "Plan B", "Reach", "sudo", "kubectx", "Notes on the laptop", "C++", "后端开发指南")
+            for name in (
+                "Chapter 12",
+                "Plan B",
+                "Reach",
+                "sudo",
+                "kubectx",
+                "Notes on the laptop",
+                "C++",
+                "后端开发指南",
+            )
         ),
     ],
 )

@@ -142,7 +142,10 @@ def test_each_memory_folder_has_its_own_index_and_names(tmp_path):
 def test_duplicate_names_ignore_case_and_readmes(tmp_path):
     files = {"a/Plan.md": "", "b/plan.md": "", "a/README.md": "[[Plan]]", "b/README.md": "[[b/plan]]"}
     (finding,) = Linted(tmp_path, files).of("duplicate-name")
-    assert (finding.message, finding.related) == ("2 notes are named “Plan”, and 1 link could mean either", ["b/plan.md"])
+    assert (finding.message, finding.related) == (
+        "2 notes are named “Plan”, and 1 link could mean either",
+        ["b/plan.md"],
+    )
 
 
 def test_a_name_cannot_drive_the_terminal(tmp_path):

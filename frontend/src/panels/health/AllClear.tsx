@@ -25,8 +25,8 @@ export function AllClear({ report }: { report: LintPage }) {
       <Aligned />
       <h2>All clear</h2>
       <p>
-        Nothing needs mending. This page follows the vault as you write, and{" "}
-        <code>armillary lint</code> runs the same checks in a terminal.
+        Nothing needs mending. This page follows the vault as you write, and <code>armillary lint</code> runs
+        the same checks in a terminal.
       </p>
       <ul aria-label="Rules">
         {report.rules.map((rule) => (

@@ -30,5 +30,7 @@ export function summaryOf({ rules, notes }: LintPage): string {
     const total = rules.reduce((sum, rule) => sum + (rule.level === level ? rule.count : 0), 0);
     return total > 0 && count(total, level);
   }).filter(Boolean);
-  return found.length > 0 ? `${found.join(" and ")} in ${count(notes, "note")}` : `${count(notes, "note")} checked`;
+  return found.length > 0
+    ? `${found.join(" and ")} in ${count(notes, "note")}`
+    : `${count(notes, "note")} checked`;
 }

@@ -58,7 +58,9 @@ def find_secrets(path: str, text: str) -> Iterator[Found]:
 
 def _as_assignments(text: str) -> str:
     """The masking knows `api_key: value`, and a note says `**API key:** value`. No line moves."""
-    text = text.replace("`", "").replace(":**", ":").replace("**:", ":").replace("：", ": ").replace("密码", " password")
+    text = (
+        text.replace("`", "").replace(":**", ":").replace("**:", ":").replace("：", ": ").replace("密码", " password")
+    )
     return _SPACED_KEY.sub("_", text)
 
 
