@@ -6,13 +6,14 @@ from tests.support.waiting import until
 def test_the_scheduler_proposes_and_only_the_owner_settles_by_rest(stack):
     stack.set_vault({"kiln.md": "---\nrepo: git.example/upkeep/kiln\n---\nFire it slowly."})
     token = stack.post("/api/host/join", {"code": stack.post("/api/hosts", {"name": "upkeep-host"})["code"]})["token"]
-    where = {"sessionId": "upkeep-1", "cwd": "/srv/kiln\0\ud800", "remote": "git@git.example:upkeep/kiln.git"}
+    where = {"sessionId": "upkeep-1", "cwd": "/srv/kiln\0", "remote": "git@git.example:upkeep/kiln.git"}
     try:
         with stack.client(token) as host:
 
             def post(path, **fields):
                 return host.post(path, content=json.dumps(where | fields))
 
+            assert post("/api/briefing", cwd="\ud800").status_code == 400
             assert "> Fire it slowly.\n" in until(lambda: post("/api/briefing").json()["context"])
             for text in ("Glazes dry overnight", "Glazes always dry overnight"):
                 assert post("/api/memory", text=text).json()["outcome"] == "added"

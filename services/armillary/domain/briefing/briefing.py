@@ -24,6 +24,7 @@ from armillary.domain.vault.places import in_memory
 from armillary.domain.whisper.uses import Use, record_uses
 from armillary.infra.clock import now_ms
 from armillary.infra.errors import NotFoundError
+from armillary_companion.scrubbing import storable
 
 MAX_PINNED = 200
 MAX_PROJECTS = 500
@@ -73,9 +74,9 @@ def _is_asker(actor: Actor) -> ColumnElement[bool]:
 
 def brief(db: Session, actor: Actor, cwd: str | None, remote: str | None = None) -> str:
     """Empty if there is nothing to say. The session need not be known yet; if it is, its folder need not be given."""
-    site, asker = Site(actor.host_id, label(cwd, 4_096), None, label(remote, 4_096)), _is_asker(actor)
+    site, asker = Site(actor.host_id, cwd and storable(cwd), None, remote and storable(remote)), _is_asker(actor)
     own = select(*SITE).where(asker, SessionRow.host_id == actor.host_id).limit(1)
-    if not site.remote and (known := db.execute(own).first()) and site.folder in (None, known.cwd):
+    if not site.remote and (known := db.execute(own).first()) and site.folder in (None, "", known.cwd):
         site = Site._make(known)
     atlas = current_atlas(db)
     page, facts = _page(db, atlas, atlas.match(site), asker)

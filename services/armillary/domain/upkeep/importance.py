@@ -1,6 +1,6 @@
 """How much a fact matters, from 0 to 1. Each part levels off, so that no one of them can run away."""
 
-from sqlalchemy import Double, case, func, select, update
+from sqlalchemy import Double, case, cast, func, select, update
 from sqlalchemy.orm import Session, aliased
 
 from armillary.domain.memory.models import FactRow
@@ -30,7 +30,7 @@ def weigh(db: Session) -> None:
     known = aliased(Standing)
     use = func.greatest(0, func.coalesce(uses.c.n, 0) + VOTE * func.coalesce(votes.c.n, 0))
     parts = [(USE, use, HALF_USE), (OWN_LINKS, known.links, 1), (TOPIC_LINKS, func.coalesce(backlinks.c.n, 0), 1)]
-    first, *others = (share * count.cast(Double) / (count + half) for share, count, half in parts)
+    first, *others = (share * cast(count, Double) / (count + half) for share, count, half in parts)
     weighed = (
         select(known.fact_id, sum(others, first).label("importance"))
         .join(FactRow, FactRow.id == known.fact_id)
