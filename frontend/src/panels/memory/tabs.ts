@@ -1,5 +1,6 @@
 import { type ComponentType, lazy } from "react";
 import { useMemoryOverview } from "../../api/memory";
+import { useProposalCount } from "../../api/upkeep";
 
 export interface Tab {
   /** Its address is `#/memory/<id>`. Whatever follows that is the view's own to read. */
@@ -19,7 +20,14 @@ export const TABS: readonly Tab[] = [
     View: lazy(() => import("./challenges/ChallengesView")),
     useWaiting: () => useMemoryOverview().data?.states.challenge,
   },
+  {
+    id: "proposals",
+    label: "Proposals",
+    View: lazy(() => import("./proposals/ProposalsView")),
+    useWaiting: useProposalCount,
+  },
   { id: "documents", label: "Documents", View: lazy(() => import("./documents/DocumentsView")) },
   { id: "whisper", label: "Whisper", View: lazy(() => import("./whisper/WhisperView")) },
+  { id: "briefing", label: "Briefing", View: lazy(() => import("./briefing/BriefingView")) },
   { id: "quarantine", label: "Quarantine", View: lazy(() => import("./quarantine/QuarantineView")) },
 ];
