@@ -6,6 +6,8 @@ from sqlalchemy.orm import Mapped, mapped_column
 from armillary.domain.sessions.models import Big, ToolCallRow
 from armillary.infra.db import Base
 
+_OF_NOTES = text("note_name IS NOT NULL")
+
 
 def _of_call() -> ForeignKeyConstraint:
     return ForeignKeyConstraint(
@@ -19,6 +21,9 @@ class FileUseRow(Base):
         _of_call(),
         Index(None, "place", "place_path", postgresql_where=text("place IS NOT NULL")),
         Index(None, "at", postgresql_where=text("access = 'write' AND place IS NOT NULL")),
+        Index(None, "place", "session_id", postgresql_include=["at"], postgresql_where=text("place IS NOT NULL")),
+        Index(None, "note_name", postgresql_include=["session_id", "path", "access", "at"], postgresql_where=_OF_NOTES),
+        Index("file_uses_of_notes_at_idx", "at", postgresql_where=_OF_NOTES),
     )
 
     session_id: Mapped[Big] = mapped_column(primary_key=True)
@@ -37,6 +42,8 @@ class FileUseRow(Base):
     place_path: Mapped[str | None]
     in_repo: Mapped[bool]
     """If so, `place` and `place_path` name the same file on every host."""
+    note_name: Mapped[str | None]
+    """Set for a markdown file on the session's own host, which may be a copy of a note: see `use.copies`."""
 
 
 class FileGapRow(Base):

@@ -21,13 +21,14 @@ from armillary.domain.sessions.details import call_details
 from armillary.domain.sessions.dialects.results import CallDetail
 from armillary.domain.sessions.models import SITE, SessionRow, ToolCallRow
 from armillary.domain.shell.findings import Findings
+from armillary.domain.use.copies import note_name
 from armillary.infra import bus
 from armillary.infra.db import Lock
 
 log = structlog.get_logger()
 TOPIC = "files"
 """A notice holds the public ids of the sessions whose files changed."""
-FOLLOWER = "files 1"
+FOLLOWER = "files 2"
 """Raise the number when calls are read differently, and all of them are read again."""
 SECONDS_AT_ONCE = 0.15
 """Of this thread's processor time."""
@@ -88,6 +89,7 @@ def _record(work: Round, atlas: Atlas, session: AnyRow, call: AnyRow, found: Fin
             "place": placed and placed.place.key,
             "place_path": placed and placed.path,
             "in_repo": bool(placed and placed.place.is_repo),
+            "note_name": None if use.machine or use.pattern else note_name(use.path),
         }
         at = call.ended_at or call.started_at
         work.uses.append({**key, **use._asdict(), **where, "number": number, "at": at, "certain": certain})

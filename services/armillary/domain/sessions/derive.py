@@ -16,6 +16,7 @@ from armillary.domain.sessions.dialects import dialect_for
 from armillary.domain.sessions.dialects.fields import Payload
 from armillary.domain.sessions.fold.advance import advance
 from armillary.domain.sessions.fold.order import Position, Stamp
+from armillary.domain.sessions.fold.shifts import note_shift, standing
 from armillary.domain.sessions.fold.state import VERSION, Fold, SessionState
 from armillary.domain.sessions.models import EventRow
 from armillary.domain.sessions.signals import Reading, Repo
@@ -87,11 +88,13 @@ def _fold(
     fold, position = Fold(state), position.including(step.stamp for step in steps)
     outranked = state.has_own_hooks or _outranks_stream(session, steps)
     for step in sorted(steps, key=lambda step: position.key(step.stamp)):
+        before = None if state.started_at is None else standing(state)
         try:
             if not (outranked and step.reading.streamed):
                 advance(fold, step.reading, step.at, step.event_id, step.stamp.wall)
         except Exception:
             log.exception("an event could not be applied", session=session.id)
+        note_shift(fold, before)
         position.last = step.stamp
     return Derived(session, fold, position, replayed)
 

@@ -18,7 +18,7 @@ from armillary.domain.sessions.merging.sightings import (
     heard_call,
     heard_message,
 )
-from armillary.domain.sessions.models import SubagentRow
+from armillary.domain.sessions.models import ShiftRow, SubagentRow
 from armillary.infra import bus
 from armillary.infra.clock import now_ms
 
@@ -36,6 +36,10 @@ _UPDATE_SESSIONS = text(f"""
     FROM json_populate_recordset(NULL::sessions, :rows) n WHERE s.id = n.id AND s.id = ANY(:ids)
 """)
 _INSERT_SUBAGENTS = text("INSERT INTO subagents SELECT * FROM json_populate_recordset(NULL::subagents, :rows)")
+_UPSERT_SHIFTS = text("""
+    INSERT INTO session_shifts SELECT * FROM json_populate_recordset(NULL::session_shifts, :rows)
+    ON CONFLICT (session_id, at) DO UPDATE SET (state, says) = (excluded.state, excluded.says)
+""")
 
 
 def _upsert(kind: type[Sighting]) -> TextClause:
@@ -114,6 +118,13 @@ def write_subagents(db: Session, states: dict[int, SessionState]) -> None:
     write(db, _INSERT_SUBAGENTS, rows)
 
 
+def write_shifts(db: Session, sessions: list[Derived]) -> None:
+    if replayed := [each.session.id for each in sessions if each.replayed]:
+        db.execute(delete(ShiftRow).where(ShiftRow.session_id.in_(replayed)))
+    shifts = ((each.session.id, at, shift) for each in sessions for at, shift in each.fold.shifts.items())
+    write(db, _UPSERT_SHIFTS, [{"session_id": id_, "at": at, **shift._asdict()} for id_, at, shift in shifts])
+
+
 def write_sessions(db: Session, rows: Rows) -> None:
     if ids := [row["id"] for row in rows]:
         write(db, _UPDATE_SESSIONS, rows, ids=ids)
@@ -130,4 +141,5 @@ def save(db: Session, sessions: list[Derived]) -> None:
     write(db, UPSERTS[CallSighting], calls)
     messages = [_heard_row(each, heard_message(said)) for each in sessions for said in each.fold.messages]
     write(db, UPSERTS[MessageSighting], messages)
+    write_shifts(db, sessions)
     write_subagents(db, {d.session.id: d.fold.state for d in sessions if d.replayed or d.fold.agents_changed})

@@ -93,6 +93,17 @@ class SubagentRow(Base):
     tool_count: Mapped[int]
 
 
+class ShiftRow(Base):
+    """From this moment, the session's hooks had it in this state."""
+
+    __tablename__ = "session_shifts"
+
+    session_id: Mapped[OfSession]
+    at: Mapped[Big] = mapped_column(primary_key=True)
+    state: Mapped[str]
+    says: Mapped[str | None]
+
+
 class _Step:
     """What calls and messages have in common. `merging.sightings` explains the columns that pair them."""
 

@@ -1,64 +1,55 @@
-"""How many sessions have used each note."""
+"""How many sessions have used each note, and which notes are in use just now."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import Text, any_, literal, select
+from sqlalchemy.dialects.postgresql import ARRAY
 from sqlalchemy.orm import Session
 
-from armillary.domain.files.models import FileUseRow
-from armillary.domain.projects.atlas import Site
-from armillary.domain.projects.lookup import current_atlas
-from armillary.domain.sessions.models import SITE, SessionRow
-from armillary.domain.use.schemas import NoteUse, Use
-from armillary.domain.vault.decoding import nfc, shown_path
+from armillary.domain.hosts.models import Host
+from armillary.domain.sessions.models import SessionRow
+from armillary.domain.use.schemas import NoteUse, RecentUse, Touch, Use
+from armillary.domain.use.visits import Among, Visit, of_notes, one_of, visits
 from armillary.domain.vault.models import NoteRow
 
+LIT_MS = 90_000
+MAX_RECENT = 500
 
-class Visit(NamedTuple):
-    path: str
-    """The note's."""
-    session: int
-    at: int
+
+def note_ids(db: Session, paths: Iterable[str]) -> dict[str, str]:
+    which = NoteRow.path == any_(literal(list(set(paths)), ARRAY(Text)))
+    return dict(db.execute(select(NoteRow.path, NoteRow.id).where(which)).all())
 
 
 def note_use(db: Session, vault: Path) -> Use:
-    ids = {row.path: row.id for row in db.execute(select(NoteRow.path, NoteRow.id))}
-    visits: dict[str, list[Visit]] = defaultdict(list)
-    for visit in (*_of_own_files(db, vault), *_of_projects(db, {id_: path for path, id_ in ids.items()})):
-        visits[visit.path].append(visit)
+    seen: dict[str, list[Visit]] = defaultdict(list)
+    for visit in visits(db, vault):
+        seen[visit.path].append(visit)
+    ids = note_ids(db, seen)
     return Use(
         notes=[
-            NoteUse(id=ids[path], path=path, count=len({v.session for v in seen}), last_at=max(v.at for v in seen))
-            for path, seen in sorted(visits.items())
-            if path in ids
+            NoteUse(
+                id=ids[path], path=path, count=len({(v.host, v.session) for v in its}), last_at=max(v.at for v in its)
+            )
+            for path, its in sorted(seen.items())
         ]
     )
 
 
-def _of_own_files(db: Session, vault: Path) -> Iterator[Visit]:
-    """Reads and writes of the note itself, by the path that the server has for the vault."""
-    roots = {shown_path(folder.as_posix()).rstrip("/") + "/" for folder in (vault.absolute(), vault.resolve())}
-    use = FileUseRow
-    inside = or_(*(func.starts_with(use.path, root) for root in roots))
-    query = select(use.path, use.session_id, func.max(use.at)).where(inside, use.machine.is_(None), ~use.pattern)
-    for path, session, at in db.execute(query.group_by(use.path, use.session_id)):
-        yield from (Visit(nfc(path.removeprefix(root)), session, at) for root in roots if path.startswith(root))
+def touches(db: Session, found: list[Visit]) -> list[Touch]:
+    """In order of time."""
+    ids = note_ids(db, (visit.path for visit in found))
+    hosts = dict(db.execute(select(Host.id, Host.name)).all())
+    which = one_of(SessionRow.id, {visit.session for visit in found if isinstance(visit.session, int)})
+    public: dict[int | str, str] = dict(db.execute(select(SessionRow.id, SessionRow.public_id).where(which)).all())
+    return [
+        Touch(node_id=ids[v.path], session_id=public.get(v.session), host=hosts[v.host], how=v.how, at=v.at)
+        for v in sorted(found, key=lambda visit: (visit.at, visit.path, visit.how))
+    ]
 
 
-def _of_projects(db: Session, paths: dict[str, str]) -> Iterator[Visit]:
-    """Reads and writes in the repo or folder that a note claims."""
-    atlas = current_atlas(db)
-    claimed = {found.place.key: found.note for found in map(atlas.match, atlas.chart.checkouts) if found.place}
-    use = FileUseRow
-    places = select(use.session_id, use.place, func.max(use.at).label("at")).where(use.place.is_not(None))
-    used = places.group_by(use.session_id, use.place).subquery()
-    for session, place, at, *site in db.execute(
-        select(used, *SITE).join(SessionRow, SessionRow.id == used.c.session_id)
-    ):
-        own = atlas.match(Site(*site))
-        note = own.note if own.place and own.place.key == place else claimed.get(place)
-        if note is not None and note in paths:
-            yield Visit(paths[note], session, at)
+def recent_use(db: Session, vault: Path, now: int) -> RecentUse:
+    found = of_notes(db, vault, Among(between=(now - LIT_MS, now + LIT_MS)))
+    return RecentUse(touches=touches(db, found)[-MAX_RECENT:])

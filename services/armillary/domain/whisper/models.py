@@ -22,7 +22,7 @@ class UseRow(Base):
     """One time that a fact or a note reached an agent."""
 
     __tablename__ = "memory_uses"
-    __table_args__ = (Index(None, "host_id", "session"), Index(None, "kind", "subject"))
+    __table_args__ = (Index(None, "host_id", "session"), Index(None, "kind", "subject"), Index(None, "at"))
 
     id: Mapped[Big] = mapped_column(Identity(), primary_key=True)
     kind: Mapped[str]

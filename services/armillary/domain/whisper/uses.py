@@ -13,10 +13,12 @@ from armillary.domain.memory.models import FactRow
 from armillary.domain.sessions.models import Tombstone
 from armillary.domain.whisper.gate import Kind
 from armillary.domain.whisper.models import Consultation, FactUsage, UseRow
+from armillary.infra import bus
 from armillary.infra.clock import now_ms
 
 How = Literal["whispered", "briefed", "recalled", "read"]
 KEPT = 200_000
+TOPIC = "use"
 
 
 class Use(NamedTuple):
@@ -53,6 +55,7 @@ def record_uses(db: Session, actor: Actor, how: How, uses: Sequence[Use]) -> Non
     at, session = now_ms(), None if is_deleted(db, actor) else actor.session
     shared = {"how": how, "host_id": actor.host_id, "session": session, "project": actor.project, "at": at}
     db.execute(insert(UseRow), [{**use._asdict(), "words": list(use.words), **shared} for use in uses])
+    bus.announce(db, TOPIC)
     oldest_kept = select(func.max(UseRow.id) - KEPT).correlate(None).scalar_subquery()
     old = select(UseRow.id).where(UseRow.id <= oldest_kept).with_for_update(skip_locked=True)
     db.execute(delete(UseRow).where(UseRow.id.in_(old.correlate(None))))

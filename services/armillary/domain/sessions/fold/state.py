@@ -1,11 +1,11 @@
 """What the fold knows of a session. It is stored as JSON, so that a new event need not replay the old ones."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from armillary.domain.sessions.signals import NO_EFFECT, Effect, MessageKind, Outcome, Repo, Spawn, Tool
 
-VERSION = 2
+VERSION = 3
 """Raise this when a change to a dialect, a transcript reader or the fold should derive stored sessions again.
 
 The board reads the old state until the scheduler has done so, so a new field needs a default.
@@ -162,6 +162,12 @@ class SessionState:
         return self.run_ended_at is not None and self.last_seen <= self.run_ended_at + _RUN_SLACK_MS
 
 
+class Shift(NamedTuple):
+    state: Literal["running", "blocked", "idle", "failed", "ended"]
+    says: str | None = None
+    """The prompt that it runs for, what it asks, or why it failed."""
+
+
 @dataclass
 class Fold:
     """A state being advanced, with the rows that this changes."""
@@ -176,6 +182,7 @@ class Fold:
     calls: dict[int, Call] = field(default_factory=dict)
     messages: list[Message] = field(default_factory=list)
     agents_changed: bool = False
+    shifts: dict[int, Shift] = field(default_factory=dict)
 
     @property
     def seq(self) -> int:

@@ -7,7 +7,14 @@ from sqlalchemy import select, text
 from sqlalchemy.orm import Session
 
 from armillary.domain.sessions.derive import STATE, Checkpoint, Derived
-from armillary.domain.sessions.derived_rows import TABLES, session_row, write, write_sessions, write_subagents
+from armillary.domain.sessions.derived_rows import (
+    TABLES,
+    session_row,
+    write,
+    write_sessions,
+    write_shifts,
+    write_subagents,
+)
 from armillary.domain.sessions.fold.state import MAIN, VERSION, SessionState
 from armillary.domain.sessions.merging.card import merged_state
 from armillary.domain.sessions.merging.roster import Roster, roster
@@ -86,6 +93,7 @@ def save_merged(db: Session, derived: Derived, read: Sequence[Scribe] = ()) -> N
     # Only a rebuild reads the transcripts again, so only it may call the session up to date.
     row["fold_version"] = session.fold_version if session.transcribed else VERSION
     write_sessions(db, [row])
+    write_shifts(db, [derived])
     if state.agents != before.agents:
         write_subagents(db, {session.id: state})
     if session.transcribed and (state.cwd, state.repo) != (before.cwd, before.repo):
