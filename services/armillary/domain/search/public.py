@@ -20,7 +20,7 @@ from armillary.domain.search.privacy import in_private_folder, is_private
 from armillary.domain.search.query import storable
 from armillary.domain.search.schemas import NoteText
 from armillary.domain.vault.decoding import Decoded, decode, digest_of, fold
-from armillary.domain.vault.lookup import resolve_targets, vault_flavour
+from armillary.domain.vault.lookup import Resolved, resolve_targets, vault_flavour
 from armillary.domain.vault.markdown import LinkForm, Target
 from armillary.domain.vault.models import LinkRow, NoteRow
 from armillary.domain.vault.parsing import ParsedNote, parse_note
@@ -32,6 +32,8 @@ SHAREABLE = ~NoteRow.excluded & (
     ~func.starts_with(NoteRow.path, f"{MEMORY}/") | func.starts_with(NoteRow.path, f"{DOCUMENTS}/")
 )
 """Leaves out the topic files, which hold replaced, quarantined and other projects' facts. It does not judge privacy."""
+Files = dict[Target, Resolved | None]
+"""Where each link leads."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,22 +77,21 @@ class Screen:
         """None unless it is public. `file` spares reading it again."""
         if row.excluded or (file := file or public_file(row.path, row.disk_path)) is None:
             return None
-        indexed = self._db.execute(select(LinkRow.text, LinkRow.form).where(LinkRow.source == row.path)).all()
-        links, fresh = {Target(text, cast(LinkForm, form)) for text, form in indexed}, set()
-        if file.digest != row.digest:
+        indexed, unindexed = self._indexed_links(row.path), set[Target]()
+        if file.digest == row.digest:
+            files = indexed
+        else:
             fresh = {link.target for link in self.parse(row.path, file.text).facts.links}
-        # Foam gives a wikilink its path in a definition, which only a parse finds.
-        elif "]: " in file.text:
-            links |= {link.target for link in self.parse(row.path, file.text).facts.links}
-        unindexed = {target for target in fresh if target._replace(defined="") not in links}
-        text = self._masked(row.path, file.text, links | fresh, unindexed)
+            unindexed = {target for target in fresh if target._replace(defined="") not in indexed}
+            files = self._resolved(row.path, fresh)
+        text = self._masked(row.path, file.text, files, unindexed)
         as_indexed = file.digest == row.digest and text == file.text
         title = row.title if as_indexed else self.parse(row.path, text).facts.title
         return NoteText(row.id, row.path, title, text, as_indexed)
 
     def text(self, text: str, source: str = "") -> str:
         """For markdown that is no whole note. Its links are read as if from the note at `source`."""
-        return self._masked(source, text, set(), set())
+        return self._masked(source, text, {}, set())
 
     def fact(self, text: str, authority: str) -> str:
         """Only a person's links are masked, or an agent could test names by remembering them."""
@@ -98,30 +99,44 @@ class Screen:
 
     def hidden_tags(self, tags: Iterable[str]) -> set[str]:
         """Those that name a private note, as a tag in Logseq does."""
-        return self._hidden("", {Target(tag, "tag") for tag in tags}, set()) if self.flavour.logseq else set()
+        pages = {Target(tag, "tag") for tag in tags} if self.flavour.logseq else set()
+        return self._hidden("", self._resolved("", pages), set())
 
     def parse(self, path: str, text: str) -> ParsedNote:
         return parse_note(path, Decoded(text), self.flavour)
 
-    def _masked(self, source: str, text: str, links: set[Target], unindexed: set[Target]) -> str:
+    def _indexed_links(self, source: str) -> Files:
+        links = select(LinkRow.text, LinkRow.form, LinkRow.target, NoteRow.disk_path, NoteRow.id)
+        links = links.outerjoin(NoteRow, NoteRow.path == LinkRow.target).where(LinkRow.source == source)
+        return {
+            Target(text, cast(LinkForm, form)): Resolved(path, disk_path or b"", id_) if path else None
+            for text, form, path, disk_path, id_ in self._db.execute(links)
+        }
+
+    def _resolved(self, source: str, targets: set[Target]) -> Files:
+        found = resolve_targets(self._db, source, targets, self.flavour)
+        return {target: found.get(target) for target in targets}
+
+    def _masked(self, source: str, text: str, links: Files, unindexed: set[Target]) -> str:
         logseq = self.flavour.logseq
-        if not (hidden := self._hidden(source, links | written_targets(text, logseq=logseq), unindexed)):
+        others = self._resolved(source, written_targets(text, logseq=logseq) - links.keys())
+        if not (hidden := self._hidden(source, links | others, unindexed)):
             return text
         text = mask_links(text, hidden, logseq=logseq)
         # What the index would still call a link, such as a file that a skill names, goes by its name.
         left = {link.target.text for link in self.parse(source or "text.md", text).facts.links}
         return mask_names(text, left & hidden)
 
-    def _hidden(self, source: str, targets: set[Target], unindexed: set[Target]) -> set[str]:
+    def _hidden(self, source: str, files: Files, unindexed: set[Target]) -> set[str]:
         """A link that is newer than the index and finds nothing may lead to a note as new, so it is hidden too."""
-        files, folders = resolve_targets(self._db, source, targets, self.flavour), get_settings().private_folders
+        folders = get_settings().private_folders
 
         def is_hidden(target: Target) -> bool:
-            if (file := files.get(target)) is None:
+            if (file := files[target]) is None:
                 return target in unindexed or self._may_mean_a_private_note(source, target)
             return self._is_private(file.path, file.disk_path) if file.id else in_private_folder(file.path, folders)
 
-        return {target.text for target in targets if is_hidden(target)}
+        return {target.text for target in files if is_hidden(target)}
 
     def _may_mean_a_private_note(self, source: str, target: Target) -> bool:
         """By an alias or a title, which find nothing in most vaults, or by a file where an editor puts a new one."""

@@ -1,18 +1,14 @@
 """The tools that read notes. A note is named by its path, since an id shows whether a private one has the same name."""
 
-import asyncio
 from collections.abc import Iterator
-from contextlib import aclosing
 from itertools import islice
 from typing import Annotated
 
-from anyio import to_thread
 from pydantic import Field
 from sqlalchemy.orm import Session
 
-from armillary.domain.ask.schemas import Answer, storable
 from armillary.domain.search import browsing
-from armillary.domain.search.public import Screen, are_public, note_rows, public_notes
+from armillary.domain.search.public import Screen, note_rows, public_notes
 from armillary.domain.search.retrieval import retrieve
 from armillary.domain.search.schemas import Filters, NoteText, Passage
 from armillary.domain.staleness import notes as staleness
@@ -20,12 +16,9 @@ from armillary.domain.staleness.citing import cited_files
 from armillary.domain.vault.places import is_document
 from armillary.domain.vault.tags import normal_tag
 from armillary.domain.whisper.uses import record_notes
-from armillary.gateway.asking.following import NoAnswerError, follow
 from armillary.gateway.mcp.calls import Call
 from armillary.gateway.mcp.tool import Arguments, Query, Stored, Tool, page_of
 from armillary.infra.clock import now_ms
-from armillary.infra.db import transaction
-from armillary.infra.errors import ConflictError
 from armillary.infra.schema import ApiModel
 
 PAGE_CHARACTERS = 20_000
@@ -35,7 +28,6 @@ Folder = Annotated[str | None, Field(max_length=1_000, description="Only this fo
 Tag = Annotated[str | None, Field(max_length=200, description="Only notes with this tag. `a` also finds `a/b`.")]
 After = Annotated[str | None, Field(max_length=1_000, description="The `next` of the page before.")]
 Offset = Annotated[int, Field(ge=0, le=10_000_000, description="The `next` of the page before.")]
-_asking: set[asyncio.Task[Answer]] = set()
 
 
 class Named(ApiModel):
@@ -213,57 +205,6 @@ def stale_notes(db: Session, _call: Call, wanted: StaleListing) -> StaleNotes:
     return StaleNotes(notes=page, next=following if more and following <= 1_000 else None)
 
 
-class Ask(Arguments):
-    question: Query
-
-
-class Answered(Stored):
-    answer: str
-    citations: list[str]
-    passages_only: bool
-    truncated: bool
-
-
-def _project(call: Call) -> str | None:
-    with transaction() as db:
-        return call.actor(db).project
-
-
-def _handed_over(call: Call, answer: Answer) -> Answered:
-    cited, used = [note.path for note in answer.citations], {note.path for note in answer.sources}
-    with transaction() as db:
-        if are_public(db, used) != used:
-            raise ConflictError("The notes changed while the answer was being written. Ask again.")
-        record_notes(db, call.actor(db), "recalled", cited)
-    return Answered(
-        answer=answer.answer, citations=cited, passages_only=answer.passages_only, truncated=answer.truncated
-    )
-
-
-async def _answer(call: Call, question: str) -> Answer:
-    project = await to_thread.run_sync(_project, call)
-    async with aclosing(follow(call.switchboard, question, [], project)) as events:
-        async for event in events:
-            if isinstance(event, Answer):
-                return event
-    raise NoAnswerError("The ask worker gave no answer. Ask again.")
-
-
-async def ask_notes(call: Call, wanted: Ask) -> Answered:
-    """Have the server's own model answer a question from the notes and memory, with citations. It is slower than
-    search_notes and may cost the user money, so keep it for questions whose answer is spread over many notes. With
-    `passagesOnly`, the server has no model and the answer is the best passages."""
-    # In a task of its own: the SDK cancels every await of a handler, also those that would withdraw the question.
-    asking = asyncio.create_task(_answer(call, storable(wanted.question)))
-    _asking.add(asking)
-    asking.add_done_callback(_asking.discard)
-    try:
-        answer = await asyncio.shield(asking)
-    finally:
-        asking.cancel()
-    return await to_thread.run_sync(_handed_over, call, answer)
-
-
 TOOLS = (
     Tool("Search notes", search_notes, Search),
     Tool("Read a note", read_note, Read),
@@ -271,5 +212,4 @@ TOOLS = (
     Tool("Backlinks", backlinks, Inbound),
     Tool("List tags", list_tags, TagListing),
     Tool("Stale notes", stale_notes, StaleListing),
-    Tool("Ask the notes", ask_notes, Ask, repeatable=False, leaves_server=True),
 )

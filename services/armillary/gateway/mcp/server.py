@@ -17,7 +17,7 @@ from starlette.types import ASGIApp
 
 from armillary.domain.search.query import storable
 from armillary.gateway.guards import MAX_BODY
-from armillary.gateway.mcp import facts, notes, projects
+from armillary.gateway.mcp import asking, facts, notes, projects
 from armillary.gateway.mcp.calls import call_of
 from armillary.gateway.mcp.tool import Tool
 from armillary.gateway.routes.status import VERSION
@@ -26,7 +26,7 @@ from armillary.infra.errors import ArmillaryError
 from armillary.infra.web import DATABASE_AWAY
 
 log = structlog.get_logger()
-TOOLS = {tool.name: tool for tool in (*facts.TOOLS, *notes.TOOLS, *projects.TOOLS)}
+TOOLS = {tool.name: tool for tool in (*facts.TOOLS, *notes.TOOLS, *asking.TOOLS, *projects.TOOLS)}
 INSTRUCTIONS = """\
 Armillary holds the user's notes, and one memory that all of their agents share on every machine. Call recall before \
 you work out how this project or machine is set up, and search_notes for the user's own decisions and how-tos. Call \
