@@ -33,11 +33,13 @@ export function refreshLint(): void {
   refreshAtMost(KEY, 1000);
 }
 
-let waiting: ReturnType<typeof setTimeout> | undefined;
+let waiting = false;
 
 export function refreshLintSoon(): void {
-  waiting ??= setTimeout(() => {
-    waiting = undefined;
+  if (waiting) return;
+  waiting = true;
+  setTimeout(() => {
+    waiting = false;
     refreshLint();
   }, ACTIVITY_MS);
 }

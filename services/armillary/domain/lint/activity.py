@@ -14,6 +14,7 @@ from armillary.domain.staleness.notes import stale_notes
 from armillary.infra.clock import now_ms
 
 NAMED_FILES = 3
+SESSIONS_TOGETHER = 3
 
 
 def with_activity(db: Session, outcome: Outcome, corpus: Corpus, rules: Collection[RuleId] = ACTIVITY_RULES) -> Outcome:

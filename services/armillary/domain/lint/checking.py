@@ -68,7 +68,7 @@ def with_findings(outcome: Outcome, corpus: Corpus, more: Iterable[Found]) -> Ou
     crowds = Counter((one.rule, dirname(one.path)) for one in found)
 
     def place(one: Found) -> tuple[int, int, str, int, str]:
-        weight = len(one.related) if one.rule in ("missing-note", "unreachable") else 0
+        weight = one.weight
         # A folder of 700 imported records must not bury the one stray note.
         if one.rule in ("orphan", "missing-attachment") and (crowd := crowds[one.rule, dirname(one.path)]) > CROWD:
             weight = -crowd

@@ -68,8 +68,9 @@ class Corpus:
     @property
     def suggester(self) -> Suggester:
         if self._suggester is None:
-            notes = {path: (sheet.aliases, sheet.titles) for path, sheet in self.sheets.items() if path in self.prose}
-            self._suggester = Suggester(notes, self.attachments | (self.sheets.keys() - self.prose))
+            notes = {path: self.sheets[path] for path in self.prose}
+            others = self.attachments | (self.sheets.keys() - self.prose)
+            self._suggester = Suggester(notes, others, logseq=self.flavour.logseq)
         return self._suggester
 
     def flavour_of(self, path: str) -> Flavour:

@@ -37,7 +37,7 @@ RULES: dict[RuleId, Rule] = {
     "missing-note": Rule(
         "hint",
         "Missing notes",
-        "Links ask for these, but they were deleted or never written. The most wanted are first.",
+        "Links ask for these, but they were deleted or never written.",
     ),
     "duplicate-name": Rule(
         "hint", "Duplicate names", "A link by name alone finds only one of them. Rename one, or link by path."
@@ -69,6 +69,8 @@ class Found(NamedTuple):
     """Text that the reader shows at the place."""
     offers: Sequence[Offer] = ()
     related: Sequence[str] = ()
+    weight: int = 0
+    """Within a rule, the heaviest come first."""
 
 
 def counted(number: int, noun: str) -> str:

@@ -96,8 +96,8 @@ def _are_confused(a: str, b: str) -> bool:
     """Letters that sound alike, or whose keys touch."""
     if any(a in group and b in group for group in _SOUNDS) or not (a + b).isascii():
         return True
-    (row, column), (other_row, other_column) = _KEYS.get(a, (-9, 0)), _KEYS.get(b, (9, 0))
-    return abs(row - other_row) <= 1 and abs(column - other_column) <= 1
+    (row, column), (next_row, next_column) = sorted((_KEYS.get(a, (-9, 0)), _KEYS.get(b, (9, 0))))
+    return (next_row - row, next_column - column) in ((0, 1), (1, 0), (1, -1))
 
 
 def _compare(asked: tuple[str, ...], known: tuple[str, ...]) -> Likeness | None:

@@ -51,7 +51,7 @@ def broken_links(corpus: Corpus, notes: Collection[str]) -> Iterator[Found]:
         message = f"No note is named “{link.target.text}”"
         message += f", though {counted(len(related) + 1, 'note')} link to it" if related else ""
         offers = _offers(corpus, source, link, guesses)
-        yield Found("missing-note", source, message, link.line, _words(link), offers, related)
+        yield Found("missing-note", source, message, link.line, _words(link), offers, related, len(related))
 
 
 def _rule_for(link: Written, guesses: list[Guess], *, logseq: bool) -> RuleId | None:

@@ -66,4 +66,5 @@ def unreachable(lost: set[str], links: Links) -> Iterator[Found]:
     for start in reversed(starts):
         if group := reached_from([start], inside, seen):
             rest = f". A link here would also reach {counted(len(group) - 1, 'other note')}" if group[1:] else ""
-            yield Found("unreachable", start, f"The index does not lead to it{rest}", related=sorted(group[1:]))
+            message = f"The index does not lead to it{rest}"
+            yield Found("unreachable", start, message, related=sorted(group[1:]), weight=len(group))

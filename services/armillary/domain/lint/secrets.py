@@ -38,6 +38,7 @@ _EXPRESSION = re.compile(r"[\w.]+[(\[].*|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|[~.]{0,
 _NAME = re.compile(r"(?i)(?<![\w-])([a-z_-]{2,40})[\\\"'*`]{0,3}[ \t]*(?::=|=>|[:=]| )[ \t]*[\\\"'`]{0,2}\Z")
 _TELLING = re.compile(r"(?i)pass|pwd|secret|token|key|credential|bearer|basic|cookie|auth")
 _SPACED_KEY = re.compile(r" (?=[Kk]ey ?[:=])")
+_COMMAND = re.compile(r"curl|mysql|sshpass")
 _IN_ADDRESS = re.compile(r"://\S*[?&][\w-]*=\Z")
 
 
@@ -96,7 +97,8 @@ def _judge(before: str, value: str) -> tuple[str, str] | None:
         return f"Gives “{name[1]}” a value that looks real: {MASK}", name[1].partition("_")[0]
     if "://" in before.rpartition(" ")[2]:
         return f"Holds an address with a password: {MASK}", "://"
-    return f"Holds what looks like a password: {MASK}", ""
+    command = _COMMAND.search(before)
+    return (f"Gives {command[0]} a password: {MASK}", command[0]) if command else None
 
 
 def _looks_chosen(value: str) -> bool:

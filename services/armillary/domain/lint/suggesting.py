@@ -9,6 +9,7 @@ from urllib.parse import unquote
 from armillary.domain.lint.likeness import Names
 from armillary.domain.lint.roles import is_found_by_name
 from armillary.domain.lint.schemas import Reason
+from armillary.domain.lint.sheets import Sheet
 from armillary.domain.vault.decoding import fold
 from armillary.domain.vault.media import UNKNOWN_TYPE, content_type
 from armillary.domain.vault.parsing import stem_of
@@ -44,15 +45,16 @@ class _Shelf:
 
 
 class Suggester:
-    def __init__(self, notes: Mapping[str, tuple[list[str], list[str]]], others: Collection[str]) -> None:
-        """`notes` gives each one's aliases and titles. Templates and the like go in `others`, with attachments."""
+    def __init__(self, notes: Mapping[str, Sheet], others: Collection[str], *, logseq: bool) -> None:
+        """Templates and the like go in `others`, with attachments. Only their own names find those."""
+        self._logseq = logseq
         self._files: dict[str, list[str]] = defaultdict(list)
         for path in sorted((*notes, *others)):
             self._files[file_key(path)].append(path)
-        self._stems = _Shelf([(stem_of(path), path) for path in notes])
-        self._aliases = _Shelf([(name, path) for path, (aliases, _) in notes.items() for name in aliases])
-        titles = [(name, path) for path, (_, names) in notes.items() for name in names if name != stem_of(path)]
-        self._titles = _Shelf(titles)
+        own = {path: sheet.facts.title if logseq else stem_of(path) for path, sheet in notes.items()}
+        self._stems = _Shelf([(name, path) for path, name in own.items()])
+        self._aliases = _Shelf([(name, path) for path, sheet in notes.items() for name in sheet.aliases])
+        self._titles = _Shelf([(name, path) for path in notes for name in notes[path].titles if name != own[path]])
         self._attachments = _Shelf([(_bare(path), path) for path in others if not is_note(path)])
         self._known: dict[str, list[Guess]] = {}
 
@@ -76,9 +78,9 @@ class Suggester:
         if names_an_attachment(name):
             kind = content_type(name).partition("/")[0]
             return [one for one in self._attachments.near(_bare(name)) if content_type(one.path).startswith(kind)]
-        name = name[:-3] if is_note(name) else name.removesuffix(".html")
+        # A slash may be part of the name, as in `TCP/IP`, and in Logseq it always is.
         whole = text[:-3] if is_note(text) else text
-        # A slash may be part of the name, as in `TCP/IP`. Its last part alone then proves little.
+        name = whole if self._logseq else name[:-3] if is_note(name) else name.removesuffix(".html")
         exact = (
             self._stems.alike(whole, "spelling")
             or self._aliases.alike(whole, "alias")
