@@ -29,7 +29,7 @@ EARLIER, CORRECTED = "The staging database listens on port 5433.", "The staging 
 
 
 def remember(agent: httpx.Client, text: str, topic: str, **more: str) -> dict[str, str]:
-    return agent.post("/api/memory", json={"text": text, "topic": topic, **more}).raise_for_status().json()
+    return dict(agent.post("/api/memory", json={"text": text, "topic": topic, **more}).raise_for_status().json())
 
 
 def current_texts(stack: Stack, topic: str) -> Counter[str]:
@@ -74,10 +74,12 @@ def race(stack: Stack, agent: httpx.Client, way: str, each: int) -> bool:
     expected = Counter([*typed, *(text for texts in theirs for text in texts)])
     with suppress(AssertionError):
         until(lambda: current_texts(stack, topic) == expected, 20)
+    restorable = len(stack.get("/api/memory", topic=topic, state="removed", limit=1_000)["facts"])
     stack.post("/api/reindex")
     found = current_texts(stack, topic)
     lost, doubled = (expected - found).total(), (found - expected).total()
-    print(f"editor saving {way}: {WRITERS * each} facts and {len(typed)} saves, {lost} lost, {doubled} doubled", flush=True)
+    missing = f"{lost} missing ({restorable} of them listed as removed), {doubled} doubled"
+    print(f"editor saving {way}: {WRITERS * each} facts and {len(typed)} saves, {missing}", flush=True)
     return not lost and not doubled
 
 
@@ -103,7 +105,8 @@ def assault(stack: Stack, agent: httpx.Client) -> bool:
 
 
 def time_a_large_topic(stack: Stack, agent: httpx.Client, size: int) -> None:
-    hand, file = Hand(Authority.HUMAN, 1_700_000_000_000, "laptop", "a1b2c3", "claude", new_id() * 3), stack.memory / "large.md"
+    hand = Hand(Authority.HUMAN, 1_700_000_000_000, "laptop", "a1b2c3", "claude", new_id() * 3)
+    file = stack.memory / "large.md"
     texts = [f"Service s{n} of the shop listens on port {10_000 + n}." for n in range(size)]
     file.write_text("".join(write_line(Entry(new_id(), text, seal(text), hand)) + "\n" for text in texts))
     stack.post("/api/reindex")
@@ -124,10 +127,14 @@ def time_a_large_topic(stack: Stack, agent: httpx.Client, size: int) -> None:
 def main(each: int = 25, size: int = 10_000) -> None:
     with tempfile.TemporaryDirectory() as root, Stack(root, memory_quota=100_000) as stack:
         stack.memory.mkdir(exist_ok=True)
-        token = next(word for word in stack.run("token", "create", "writers", "--scope", "agent").stdout.split() if word.startswith("arm_"))
+        token = stack.run("token", "create", "writers", "--scope", "agent").stdout.strip()
         with stack.client(token) as agent:
-            passed = [*(race(stack, agent, way, each) for way in ("appending", "by rename", "in place")), assault(stack, agent)]
-            time_a_large_topic(stack, agent, size)
+            passed = [
+                *(race(stack, agent, way, each) for way in ("appending", "by rename", "in place")),
+                assault(stack, agent),
+            ]
+            if size:
+                time_a_large_topic(stack, agent, size)
     sys.exit(not all(passed))
 
 

@@ -47,7 +47,7 @@ UPKEEP = Actor(Authority.AGENT, agent="upkeep")
 
 
 def label(text: str | None, limit: int = MAX_LABEL) -> str | None:
-    return mask(tidy(text or ""))[:limit].strip() or None
+    return tidy(text or "")[:limit].strip() or None
 
 
 def project_key(db: Session, host_id: int | None, cwd: str | None, remote: str | None = None) -> str | None:
@@ -67,7 +67,8 @@ def actor_for(
     remote: str | None = None,
 ) -> Actor:
     """Only the owner's own call is a person's. Pass `as_agent` for what comes over MCP, whatever its token."""
-    host_id, session = caller.host_id or DIRECT, label(session_id)
+    host_id = caller.host_id or DIRECT
+    agent, session = (label(mask(said or "")) for said in (source, session_id))
     project = project_key(db, host_id, cwd, remote)
     if caller.scope is Scope.OWNER and not as_agent:
         return Actor(Authority.HUMAN, project=project)
@@ -76,9 +77,9 @@ def actor_for(
         if (site := db.execute(own.limit(1)).first()) and (place := current_atlas(db).match(Site(*site)).place):
             project = label(place.key, MAX_PROJECT)
     if caller.host_id and (host := db.get(Host, caller.host_id)):
-        return Actor(Authority.AGENT, label(host.name), label(source), session, project, host_id, mark_of(host))
+        return Actor(Authority.AGENT, label(host.name), agent, session, project, host_id, mark_of(host))
     name = db.scalar(select(Token.name).where(Token.id == caller.token_id)) if caller.token_id else None
-    return Actor(Authority.AGENT, label(f"token:{name or 'owner'}"), label(source), session, project, host_id)
+    return Actor(Authority.AGENT, label(f"token:{name or 'owner'}"), agent, session, project, host_id)
 
 
 def mark_of(host: Host) -> str:

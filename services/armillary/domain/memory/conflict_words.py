@@ -20,7 +20,7 @@ NEGATIONS = _words("""
     no not never nobody none nothing dont doesnt didnt isnt arent wasnt cant cannot wont mustnt shouldnt without
     avoid forbidden prohibited banned disallowed disabled disable off skip optional unsafe unsupported stopped
 """)
-ADDITIVE = _words("also too another additionally both either sometimes")
+ADDITIVE = _words("also too supports another additionally both either sometimes")
 """They say that something is true as well, and not instead."""
 PAST = _words("was were previously formerly originally")
 CONDITIONS = _words("when if unless except during while until")
@@ -28,9 +28,9 @@ CONDITIONS = _words("when if unless except during while until")
 FILLER = frozenset(map(stem, STOP_WORDS)) | _stems("""
     use run listen serve set keep live stay store go get make take happen need must always please prefer want like
     allow permit enable require mandatory fine ok okay safe may might shall currently actually really still anymore
-    longer ever every new default configure locate find reach reachable available accept expose bind sit put turn
+    longer ever every new default send sent locate find reach reachable available accept expose bind sit put turn
     switch move change become one via within per least done write written base hold last long around approximately
-    exactly directly straight choice chosen pick call name project repo repository codebase team code number
+    exactly directly straight choice chosen pick name project repo repository codebase team code number
 """)
 
 SYNONYMS = {
@@ -83,7 +83,7 @@ SETTINGS = {
 
 NUMBERS = {
     word: str(number)
-    for number, word in enumerate(*_groups("zero one two three four five six seven eight nine ten eleven twelve"))
+    for number, word in enumerate(_groups("zero one two three four five six seven eight nine ten eleven twelve")[0])
 } | {"once": "1", "twice": "2", "fifteen": "15", "twenty": "20", "thirty": "30", "sixty": "60", "ninety": "90"}
 
 UNITS = {

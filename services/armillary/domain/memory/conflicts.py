@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 )
 _CONTRAST = re.compile(r"(?i)(?:,? (?:instead of|rather than)|, not| and not) [^,.;]+")
 _REASON = re.compile(r"(?i)(?:,? (?:because|since|so that)|, so) .*")
+_TIMING_OUT = re.compile(r"(?i)\btimes? out(?: after)?\b")
 _CLAUSE = re.compile(r"; |(?<=[\w)])\. (?=[A-Z])")
 _NUMBER = re.compile(r"v?(\d+(?:[.:]\d+)*)")
 
@@ -66,7 +67,7 @@ def _literal(word: str, written: str, before: str) -> str | None:
 
 
 def _read_clause(clause: str) -> _Reading:
-    reading = _Reading()
+    reading, clause = _Reading(), _TIMING_OUT.sub("timeout", clause)
     written = _TOKEN.findall(re.sub(r"(?<=\d),(?=\d{3})|['\u2019](?:s\b)?", "", clause))[:MAX_WORDS]
     words = ["", *(word.lower() for word in written), ""]
     skip = False
@@ -88,7 +89,7 @@ def _read_clause(clause: str) -> _Reading:
             reading.values[kind].add(word.rstrip("/"))
         elif is_unspaced(word):
             reading.subject.update(pairs(word))
-        else:
+        elif word not in known.BEFORE_A_NAME:
             parts = word.split("-") if word.replace("-", "").isalpha() else [word]
             reading.subject.update(term for part in parts if part and (term := _term(part)) not in known.FILLER)
     return reading

@@ -24,6 +24,7 @@ from armillary.infra.clock import now_ms
 MAX_PAIRS = 10_000
 """Of vanished and new bullets, that are compared to find which became which."""
 _KNOWN = (FactRow.id, FactRow.line_id, FactRow.path, FactRow.line, FactRow.text, FactRow.state, FactRow.ended_by)
+_Known = Row[str, str, str, str, str, str, str | None, int]
 _PAST = (State.REPLACED, State.MERGED, State.FORGOTTEN)
 
 
@@ -84,7 +85,7 @@ def store_wordings(db: Session, rows: list[dict[str, Any]]) -> None:
         db.connection().execute(new.on_conflict_do_update(index_elements=["fact_id", "seal"], set_=kept), rows)
 
 
-def _rewritten_as(old: Row[Any], fresh: list[dict[str, Any]]) -> str | None:
+def _rewritten_as(old: _Known, fresh: list[dict[str, Any]]) -> str | None:
     """A bullet with no trailer gets a new id with each edit, and only its likeness ties the two together."""
     words, best = set(old.text.lower().split()), (0.5, "")
     for values in fresh:
@@ -95,7 +96,7 @@ def _rewritten_as(old: Row[Any], fresh: list[dict[str, Any]]) -> str | None:
     return best[1] or None
 
 
-def _remove(db: Session, gone: list[Row[Any]], fresh: list[dict[str, Any]], saved: Collection[str]) -> None:
+def _remove(db: Session, gone: list[_Known], fresh: list[dict[str, Any]], saved: Collection[str]) -> None:
     overwritten = set(db.scalars(select(UnseenRow.line_id).where(UnseenRow.overwritten)))
     typed = [values for values in fresh if values["created_at"] is None]
     typed = typed if len(typed) * len(gone) <= MAX_PAIRS else []

@@ -67,20 +67,21 @@ def _edited(path: str, sheet: Sheet, edit: FileEdit) -> bytes:
     return data
 
 
-def _install(root: Path, path: str, old: saving.Content | None, data: bytes, *, in_place: bool) -> bool:
-    """Whether the new version has a witness."""
+def _install(root: Path, path: str, old: saving.Content | None, data: bytes, *, in_place: bool) -> tuple[bool, bool]:
+    """Whether the version before went unread, and whether the new one has a witness."""
     with saving.folder_of(root, path, create=True) as (folder, name):
         if in_place and old and data.startswith(old.data):
             saving.append(folder, name, old.data, data[len(old.data) :])
-            return False
+            unread = witness.sight(root, path) is witness.Sight.UNREAD
+            return unread, witness.prepare(folder, name) and witness.keep(root, path, folder, name)
         with saving.draft(folder, data, old.status if old else None) as drafted:
             witnessed = witness.prepare(folder, drafted) and witness.keep(root, path, folder, drafted)
             saving.install(folder, drafted, name, old.data if old else None)
-    return witnessed
+    return witness.sight(root, path) is witness.Sight.UNREAD, witnessed
 
 
-def _note_unseen(db: Session, root: Path, path: str, lines: dict[str, str], *, witnessed: bool) -> None:
-    if not witnessed or witness.sight(root, path) is not witness.Sight.UNREAD:
+def _note_unseen(db: Session, root: Path, path: str, lines: dict[str, str], *, unread: bool, witnessed: bool) -> None:
+    if not (unread and witnessed):
         db.connection().execute(delete(UnseenRow).where(UnseenRow.path == path, ~UnseenRow.overwritten))
     if not witnessed:
         witness.release(root, path)
@@ -99,9 +100,9 @@ def _try(db: Session, root: Path, path: str, edit: FileEdit, *, in_place: bool) 
         theirs.take_foreign(path, old)
         theirs.finish()
     data = _edited(path, sheet_of(old.data if old else b""), edit)
-    witnessed = _install(root, path, old, data, in_place=in_place)
+    unread, witnessed = _install(root, path, old, data, in_place=in_place)
     ours = Pass(db, root)
-    _note_unseen(db, root, path, ours.take(path, data, "", now_ms()), witnessed=witnessed)
+    _note_unseen(db, root, path, ours.take(path, data, "", now_ms()), unread=unread, witnessed=witnessed)
     if None in edit.rewritten.values():
         moved = UnseenRow.line == among(edit.rewritten)
         db.connection().execute(delete(UnseenRow).where(UnseenRow.path == path, moved))

@@ -60,6 +60,8 @@ def keep(root: Path, path: str, folder: int, drafted: str) -> bool:
 def adopt(root: Path, path: str) -> None:
     with suppress(OSError):
         (root / f"{_link(path)}.next").replace(root / _link(path))
+        # Renaming does nothing if both names are of one file.
+        (root / f"{_link(path)}.next").unlink(missing_ok=True)
 
 
 def release(root: Path, path: str) -> None:

@@ -21,6 +21,7 @@ from armillary.domain.memory.schemas import (
     Verdict,
 )
 from armillary.domain.memory.terms import State
+from armillary.domain.search.public import Screen
 from armillary.gateway.gate import caller_of
 from armillary.infra.db import transaction
 
@@ -31,10 +32,16 @@ FactId = Annotated[str, Path(alias="id", max_length=200)]
 @router.get("")
 def facts(wanted: Annotated[listing.Browse, Query()], request: Request) -> FactPage:
     """Current facts, unless `state` asks for others, which an agent may not."""
+    caller = caller_of(request)
     if wanted.state != State.CURRENT:
-        caller_of(request).require(Scope.READ)
+        caller.require(Scope.READ)
     with transaction() as db:
-        return listing.browse(db, wanted)
+        page = listing.browse(db, wanted)
+        if not caller.may(Scope.READ):
+            screen = Screen(db)
+            for fact in page.facts:
+                fact.text = screen.fact(fact.text, fact.authority)
+        return page
 
 
 @router.post("")
