@@ -25,7 +25,10 @@ ROOTS = {"laptop": "/Users/me/code/shop", "desktop": "/home/dev/shop", "demo": "
 
 
 @pytest.fixture
-def shop(vault, configure, tmp_path):  # noqa: F811
+def shop(vault, configure, tmp_path, monkeypatch):  # noqa: F811
+    now = now_ms()
+    monkeypatch.setattr("armillary.domain.briefing.briefing.now_ms", lambda: now)
+    monkeypatch.setattr("armillary.domain.briefing.failing.SECONDS", 60)
     configure(memory_dir=tmp_path / "memory")
     vault.restart()
     with transaction() as db:

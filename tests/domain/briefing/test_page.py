@@ -55,3 +55,8 @@ def test_pinned_facts_are_quoted_whole_and_leave_room_for_the_start_of_the_note(
     assert f"({40 - len(shown)} more: recall has them)" in page
     assert "> The start.\n" in page
     assert "read_note has it" in page
+
+
+def test_sessions_of_one_name_in_a_collision_are_counted():
+    contest = Contest("a.py", [Who("codex", "laptop")] * 2, with_asker=True)
+    assert "by you and 2 sessions of codex on laptop\n" in write_page(Material([contest]), 1)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -111,9 +112,10 @@ def _files(work: Work) -> str:
 
 
 def _contest(contest: Contest) -> str:
-    names = [*(["you"] if contest.with_asker else []), *map(_name, contest.others[:3])]
-    more = f" and {len(contest.others) - 3} more" if len(contest.others) > 3 else ""
-    return f"{_quoted(contest.path)} is being changed by {' and '.join(names)}{more}"
+    counts = Counter(map(_name, contest.others)).most_common()
+    names = [name if count == 1 else f"{count} sessions of {name}" for name, count in counts]
+    names = [*(["you"] if contest.with_asker else []), *names[:3], *(["others"] if names[3:] else [])]
+    return f"{_quoted(contest.path)} is being changed by {' and '.join(names)}"
 
 
 def _present(work: Work, now: int) -> str:

@@ -70,7 +70,7 @@ function Row({ action }: { action: UpkeepAction }) {
           ))}
           {facts.length > SHOWN && <li>and {formatNumber(facts.length - SHOWN)} more</li>}
           {result && !undoneAt && (
-            <li className="memo-text upkeep-result">
+            <li className="upkeep-result">
               <a href={factHref(result.id)}>{result.text}</a>
             </li>
           )}

@@ -47,15 +47,15 @@ export function ProposalCard({ proposal }: { proposal: Proposal }) {
           {facts.map((fact, at) => (
             <div key={fact.id}>
               <p id={`${field}-${at}`} className="memo-text" dir="auto">
-                {isPair ? (
-                  <Compared text={fact.text} other={facts[1 - at]?.text ?? ""} />
+                {kind === "cluster" ? (
+                  <FactText text={fact.text} />
                 ) : (
-                  <FactText text={kind === "link" && text ? text : fact.text} />
+                  <Compared text={fact.text} other={facts[1 - at]?.text ?? text ?? ""} />
                 )}
               </p>
               <div className="memo-about">
                 <Provenance fact={fact} />
-                <Standing fact={fact} />
+                {(isPair || at === 0) && <Standing fact={fact} />}
               </div>
               {isPair && draft === null && (
                 <Button
