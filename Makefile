@@ -11,7 +11,7 @@ DEV := .venv/.dev
 NODE_MODULES := frontend/node_modules/.installed
 DASHBOARD := services/armillary/dashboard/index.html
 # Folders are listed too, because deleting a file changes only its folder.
-DASHBOARD_SOURCES := $(shell find frontend/src frontend/public) frontend/index.html frontend/vite.config.ts
+DASHBOARD_SOURCES := $(shell find frontend/src frontend/public) $(wildcard frontend/*.html) frontend/vite.config.ts
 
 # $(call require,COMMAND,MESSAGE) stops with one line unless COMMAND succeeds.
 require = $(if $(shell $(1) >/dev/null 2>&1 && echo ok),,$(error $(2)))

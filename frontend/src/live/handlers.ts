@@ -11,6 +11,7 @@ import { refreshFacts } from "../api/memory";
 import { patchNeeds, refreshApprovals } from "../api/needs";
 import { refreshNotes } from "../api/notes";
 import { refreshSearch } from "../api/search";
+import { refreshExposures, refreshShares } from "../api/shares";
 import { refreshStats } from "../api/stats";
 import { patchIndexStatus } from "../api/status";
 import { refreshSessionFiles, refreshSessions } from "../api/traces";
@@ -51,10 +52,12 @@ export const HANDLERS = {
   },
   memory: refreshFacts,
   needs: patchNeeds,
+  shares: refreshShares,
   vault(change: VaultChange) {
     patchGraph(change);
     editedFiles.set(change.files);
     refreshDocuments(change);
+    refreshExposures();
     refreshFacets();
     refreshLint();
     refreshUse();

@@ -14,6 +14,7 @@ import {
   Radar,
   ScrollText,
   Server,
+  Share2,
   SquareKanban,
 } from "lucide-react";
 import { type ComponentType, lazy } from "react";
@@ -52,6 +53,7 @@ export const PANELS: readonly Panel[] = [
   panel("health", "Health", HeartPulse, () => import("./health/HealthPanel")),
   panel("stats", "Stats", ChartColumn, () => import("./stats/StatsPanel")),
   panel("hosts", "Hosts", Server, () => import("./hosts/HostsPanel")),
+  panel("shares", "Shares", Share2, () => import("./shares/SharesPanel")),
   panel("icons", "Icons", Ghost, () => import("./icons/IconsPanel")),
   panel("needs", "Needs me", Bell, () => import("./needs/NeedsPanel")),
   panel("status", "Status", Gauge, () => import("./status/StatusPanel")),

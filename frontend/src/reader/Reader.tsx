@@ -11,6 +11,7 @@ import { NodeGlyph } from "../design/NodeGlyph";
 import { useGroupColor } from "../design/useGroupColor";
 import { AgentFace } from "../faces/FaceGlyph";
 import { href, parseRoute } from "../routing";
+import { ShareAction } from "../sharing/ShareAction";
 import { AnchorView } from "./AnchorView";
 import { AssetView } from "./AssetView";
 import { markAnchor, showAnchor } from "./anchors";
@@ -60,6 +61,7 @@ export function Reader({ target, anchor = null, onClose }: ReaderProps) {
         <span className="reader-path truncate" title={node?.path ?? undefined}>
           {node ? node.path : target}
         </span>
+        {node?.path && !node.scope && <ShareAction key={node.path} path={node.path} />}
         <IconButton icon={X} label="Close the reader" onClick={onClose} />
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}

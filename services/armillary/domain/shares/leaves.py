@@ -19,6 +19,7 @@ from armillary.domain.vault.parsing import Facts, parse_note, split_note
 from armillary.domain.vault.places import in_memory
 from armillary.domain.vault.render.library import Found, Library, Page
 from armillary.domain.vault.render.notes import render_note, render_properties
+from armillary.domain.vault.render.parsed import as_shown
 from armillary.domain.vault.tags import normal_tag, property_tags
 
 SHOWN_PROPERTIES = ("description", "status", "author", "date", "created", "updated")
@@ -49,9 +50,12 @@ class Leaf:
 def make_leaf(path: str, text: str, flavour: Flavour, resolve: Resolve) -> Leaf:
     """`text` is the whole file, with its links to private notes masked."""
     document = split_note(text, Flavour() if in_memory(path) else flavour)
-    facts = parse_note(path, Decoded(text), flavour).facts
     stray = None if document.block else _STRAY_FRONTMATTER.match(document.body)
-    page = Page(path, facts.title, document.body[stray.end() if stray else 0 :])
+    body = document.body[stray.end() if stray else 0 :]
+    # The index takes a title from a heading as it is written, comments and all.
+    visible_text = text.removesuffix(document.body) + as_shown(body, flavour)
+    facts = parse_note(path, Decoded(visible_text), flavour).facts
+    page = Page(path, facts.title, body)
 
     found = dict(resolve({link.target for link in facts.links}))
     asked = {link.target for link in facts.links}

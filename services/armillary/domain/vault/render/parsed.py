@@ -22,11 +22,15 @@ class Parsed:
     places: Places
 
 
-def parse(body: str, flavour: Flavour) -> Parsed:
+def as_shown(body: str, flavour: Flavour) -> str:
+    """As markdown, without the comments of the vault's own syntax."""
     if flavour.logseq:
         body = org_blocks_as_markdown(body)
-    if flavour.obsidian or not flavour.logseq:
-        body = without_comments(body)
+    return without_comments(body) if flavour.obsidian or not flavour.logseq else body
+
+
+def parse(body: str, flavour: Flavour) -> Parsed:
+    body = as_shown(body, flavour)
     root = build_tree(Source(body, flavour))
     read_blocks(root, logseq=flavour.logseq)
     if flavour.logseq:

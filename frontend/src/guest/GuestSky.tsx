@@ -1,0 +1,61 @@
+import "../panels/brain/brain.css";
+import { useMemo } from "react";
+import { useTheme } from "../design/theme";
+import { defaultFace } from "../faces/faces";
+import { KeyHelp } from "../panels/brain/controls/KeyHelp";
+import { Tooltip } from "../panels/brain/controls/Tooltip";
+import { ZoomButtons } from "../panels/brain/controls/ZoomButtons";
+import type { Body } from "../panels/brain/model/scene";
+import { readLook } from "../panels/brain/paint/look";
+import { useBodies } from "../panels/brain/useScene";
+import { navigate } from "../routing";
+import { noteHref, type Shared } from "./link";
+import { useGuestSky } from "./useGuestSky";
+
+interface GuestSkyProps {
+  shared: Shared;
+  open: string | null;
+  hits: readonly { path: string }[] | undefined;
+  color: (group: string) => string;
+}
+
+/** The shared notes on their rings. */
+export default function GuestSky({ shared, open, hits, color }: GuestSkyProps) {
+  const { theme } = useTheme();
+  const scene = useBodies(shared);
+  const look = useMemo(() => readLook(theme, color, defaultFace), [theme, color]);
+  const shown = useMemo(() => new Set(scene.bodies), [scene]);
+  const lit = useMemo(
+    () => (hits ? new Set(hits.flatMap(({ path }) => scene.byId.get(path) ?? [])) : null),
+    [scene, hits],
+  );
+  const selected = (open && scene.byId.get(open)) || null;
+  const onChoose = (body: Body | null) => body && navigate(noteHref(body.id));
+  const { sky, root, canvas, overlay } = useGuestSky({
+    scene,
+    layout: "rings",
+    look,
+    shown,
+    lit,
+    selected,
+    onChoose,
+  });
+
+  return (
+    <div ref={root} className="brain">
+      {/* biome-ignore lint/a11y/noInteractiveElementToNoninteractiveRole: the role hands the arrow keys to the page */}
+      <canvas
+        ref={canvas}
+        className="brain-sky"
+        role="application"
+        aria-label="Graph of the shared notes"
+        aria-describedby="brain-keys"
+        tabIndex={0}
+      />
+      <canvas ref={overlay} className="brain-overlay" hidden />
+      <KeyHelp id="brain-keys" turns={false} />
+      <ZoomButtons sky={sky} matches={lit && [...lit]} />
+      {sky && <Tooltip sky={sky} />}
+    </div>
+  );
+}
