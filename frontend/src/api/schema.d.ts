@@ -1638,9 +1638,49 @@ export interface paths {
         };
         /**
          * Use
-         * @description A session uses a note when it reads or writes the note's file, or a file of the project that it describes.
+         * @description A session uses a note when it reads it, changes it, is given it, or works in the project that it describes.
          */
         get: operations["use"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/use/recent": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Use Just Now
+         * @description The notes that were read, changed or given in the last 90 seconds.
+         */
+        get: operations["use_just_now"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/use/note/{note}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Use Of Note
+         * @description The sessions that have used a note, which is named by its id or path.
+         */
+        get: operations["use_of_note"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2206,6 +2246,20 @@ export interface components {
             name: string;
             /** Nodes */
             nodes: string[];
+        };
+        /** Companion */
+        Companion: {
+            /** Id */
+            id: string;
+            /** Path */
+            path: string;
+            /** Title */
+            title: string;
+            /**
+             * Sessions
+             * @description How many used both notes.
+             */
+            sessions: number;
         };
         /** ContextPart */
         ContextPart: {
@@ -3880,7 +3934,7 @@ export interface components {
              * Scope
              * @description Null unless it was scanned.
              */
-            scope: ("repo" | "global") | null;
+            scope: ("repo" | "global" | "host") | null;
             /**
              * Disabled
              * @description True if every host that has it has switched it off.
@@ -3948,6 +4002,39 @@ export interface components {
              * @description When one last did, in epoch milliseconds.
              */
             lastAt: number;
+        };
+        /** NoteUsers */
+        NoteUsers: {
+            /** Path */
+            path: string;
+            /** Count */
+            count: number;
+            /**
+             * Byway
+             * @description How many sessions used it in each way.
+             */
+            byWay: {
+                [key: string]: number;
+            };
+            /** Byhost */
+            byHost: {
+                [key: string]: number;
+            };
+            /**
+             * Together
+             * @description The notes most used with it. On the first page only.
+             */
+            together: components["schemas"]["Companion"][];
+            /**
+             * Users
+             * @description The latest first.
+             */
+            users: components["schemas"]["User"][];
+            /**
+             * Next
+             * @description Pass this as `after` for the following page.
+             */
+            next: string | null;
         };
         /**
          * Outcome
@@ -4135,6 +4222,14 @@ export interface components {
             id: string;
             /** Text */
             text: string;
+        };
+        /** RecentUse */
+        RecentUse: {
+            /**
+             * Touches
+             * @description In order of time.
+             */
+            touches: components["schemas"]["Touch"][];
         };
         /**
          * Recipient
@@ -5107,6 +5202,22 @@ export interface components {
             /** Facts */
             facts: number;
         };
+        /** Touch */
+        Touch: {
+            /** Nodeid */
+            nodeId: string;
+            /** Sessionid */
+            sessionId: string | null;
+            /** Host */
+            host: string;
+            /**
+             * How
+             * @enum {string}
+             */
+            how: "changed" | "read" | "whispered" | "briefed" | "recalled" | "worked";
+            /** At */
+            at: number;
+        };
         /** Trace */
         Trace: {
             session: components["schemas"]["FlowRow"];
@@ -5447,6 +5558,22 @@ export interface components {
              * @description False if only a branch that may not have run, or a failed command, names it.
              */
             certain: boolean;
+            /** Lastat */
+            lastAt: number;
+        };
+        /** User */
+        User: {
+            /** @description Null for an agent that named no session, or one that sent no event. */
+            session: components["schemas"]["FlowRow"] | null;
+            /** Host */
+            host: string;
+            /**
+             * Ways
+             * @description How many times it used the note in each way.
+             */
+            ways: {
+                [key: string]: number;
+            };
             /** Lastat */
             lastAt: number;
         };
@@ -8758,6 +8885,69 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Use"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    use_just_now: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecentUse"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    use_of_note: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: string | null;
+            };
+            header?: never;
+            path: {
+                note: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NoteUsers"];
                 };
             };
             /** @description What happened, and what to do. */

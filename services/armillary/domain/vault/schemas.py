@@ -23,7 +23,7 @@ class Node(ApiModel):
     dir: str | None = None
     degree: int = 0
     label: str | None = Field(None, description="The name of a scanned skill, agent or command. Null for other nodes.")
-    scope: Literal["repo", "global"] | None = Field(None, description="Null unless it was scanned.")
+    scope: Literal["repo", "global", "host"] | None = Field(None, description="Null unless it was scanned.")
     disabled: bool | None = Field(None, description="True if every host that has it has switched it off.")
 
 
