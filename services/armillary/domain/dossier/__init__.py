@@ -1,0 +1,1 @@
+"""All that the agents have done in one project."""

@@ -1,0 +1,1 @@
+"""The sessions as they were, for travelling in time."""
