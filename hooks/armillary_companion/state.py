@@ -52,6 +52,8 @@ class Config:
     whisper_from: list[str] = field(default_factory=list)
     """If there are any, only these folders of the vault are quoted."""
     briefing: bool = False
+    vault: str = ""
+    """This host's copy of the vault."""
 
 
 class State:

@@ -9,6 +9,7 @@ import zipfile
 from typing import Any
 
 from armillary_companion.agents import AGENTS
+from armillary_companion.setup import vault_copy
 from armillary_companion.state import State
 
 
@@ -30,4 +31,5 @@ def report_of(state: State) -> dict[str, Any]:
         "metadataOnly": config.metadata_only,
         "whisper": "off" if not config.whisper else "scoped" if config.whisper_in or config.whisper_from else "all",
         "briefing": config.briefing,
+        "vault": vault_copy.spellings(config),
     }

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from armillary_companion.errors import CompanionError
-from armillary_companion.setup import lifecycle, memory_switches
+from armillary_companion.setup import lifecycle, memory_switches, vault_copy
 from armillary_companion.state import State
 from armillary_companion.waiting.approval import MAX_WAIT_SECONDS, MIN_WAIT_SECONDS
 
@@ -22,6 +22,7 @@ def add_options(config: argparse.ArgumentParser) -> None:
     config.add_argument("--approvals", choices=["on", "off"], help="let the server's owner answer permission requests")
     config.add_argument("--approval-wait", type=int, metavar="SECONDS", help="how long a request waits for that answer")
     memory_switches.add_options(config)
+    vault_copy.add_options(config)
 
 
 def _folder(given: str) -> str:
@@ -53,7 +54,7 @@ def configure(state: State, options: argparse.Namespace) -> None:
     if options.approvals or options.approval_wait is not None:
         _configure_approvals(state, options)
     config = state.config()
-    switched = memory_switches.apply(config, options)
+    switched = memory_switches.apply(config, options) | vault_copy.apply(config, options)
     if switched or options.exclude or options.include or options.metadata_only or options.root or options.forget_root:
         for folder in map(_folder, options.include):
             if folder not in config.exclude:
@@ -69,5 +70,6 @@ def configure(state: State, options: argparse.Namespace) -> None:
     print(f"Server: {config.url}\nMetadata only: {'on' if config.metadata_only else 'off'}")
     print("Approvals:", f"on, waiting {config.approval_wait} s" if config.approvals else "off")
     print(memory_switches.whisper_line(config), memory_switches.briefing_line(config), sep="\n")
+    print("Copy of the vault:", config.vault or "none")
     print("Excluded folders:", *(config.exclude or ["none"]), sep="\n  " if config.exclude else " ")
     print("Roots:", *(config.roots or ["none"]), sep="\n  " if config.roots else " ")

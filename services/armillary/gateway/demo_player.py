@@ -28,7 +28,7 @@ _FAILURES = (aiohttp.ClientError, TimeoutError)
 class _Performance:
     def __init__(self, cast: Cast, ingest: aiohttp.ClientSession) -> None:
         self._cast, self._ingest = cast, ingest
-        self._cues, self._began, self._sent = fleet.script(cast.repos), now_ms(), 0
+        self._cues, self._began, self._sent = fleet.script(cast.repos, cast.notes), now_ms(), 0
 
     @property
     def over(self) -> bool:
@@ -42,7 +42,8 @@ class _Performance:
 
     async def introduce_hosts(self) -> None:
         for host in fleet.HOSTS:
-            report = Report(platform="simulated", home=fleet.HOME, agents=dict.fromkeys(fleet.sources_of(host)))
+            agents = dict.fromkeys(fleet.sources_of(host))
+            report = Report(platform="simulated", home=fleet.HOME, agents=agents, vault=[fleet.VAULT])
             await self._post(host, "report", report.model_dump_json().encode())
             scan = fleet.scan_of(host, self._cast.repos)
             await self._post(host, f"scan?version={scans.VERSION}", scan.model_dump_json().encode())

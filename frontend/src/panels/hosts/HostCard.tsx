@@ -108,6 +108,11 @@ function Facts({ host }: { host: Host }) {
           {host.metadataOnly && <Chip>Metadata only</Chip>}
           <Chip href={href("memory", "whisper")}>Whisper: {host.whisper}</Chip>
           <Chip>Briefing: {host.briefing ? "on" : "off"}</Chip>
+          <Chip>
+            <span className="truncate" title={host.vault ?? "Name it on that host with: config --vault FOLDER"}>
+              Copy of the vault: {host.vault ?? "none"}
+            </span>
+          </Chip>
         </div>
       )}
     </>

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from random import Random
+from shlex import quote
 from typing import Any
 
 from armillary.domain.sessions.signals import Repo
@@ -38,6 +39,8 @@ class Actor:
     session: str
     second: float
     random: Random
+    notes: Sequence[str] = ()
+    """The files of the notes about its project, in its host's copy of the vault."""
     identity: dict[str, str] = field(default_factory=dict)
     cues: list[Cue] = field(default_factory=list)
     numbers: "count[int]" = field(default_factory=count)
@@ -94,6 +97,17 @@ class Actor:
         gemini = self.source == "gemini-cli"
         response = {"returnDisplay": shown} if gemini else {"filePath": path, "structuredPatch": [hunk]}
         self.emit("PostToolUse", **self._run(tool, {"file_path": path}), tool_response=response)
+
+    def consult(self, *, amends: bool = False) -> None:
+        """Reads the first of its notes and one more, which it may add to."""
+        read, edit = ("read_file", "replace") if self.source == "gemini-cli" else ("Read", "Edit")
+        other = self.notes[len(self.cues) % len(self.notes) :][:1] if self.notes else ()
+        uses = [(read, path) for path in dict.fromkeys((*self.notes[:1], *other))]
+        for tool, path in uses + [(edit, path) for path in other if amends]:
+            name, given = (
+                ("Bash", {"command": f"cat {quote(path)}"}) if self.source == "codex" else (tool, {"file_path": path})
+            )
+            self.emit("PostToolUse", **self._begin(name, given), tool_response="")
 
     def plan(self, items: Sequence[str], done: int) -> None:
         statuses = ["completed"] * done + ["in_progress"] + ["pending"] * len(items)

@@ -1,6 +1,6 @@
 """Who works where in the demo, and what each host would send."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
@@ -11,12 +11,14 @@ from armillary.domain.demo.actors import Actor, Cue
 from armillary.domain.sessions.signals import Repo
 
 HOME = "/home/demo"
+VAULT = f"{HOME}/notes"
 HOSTS = ("demo laptop", "demo desktop", "demo server")
 SECONDS = 600
 PROJECTS = ("tide-tables", "seed-ledger", "pixel-orchard", "homelab", "doorbell")
 """One for each part. The starter vault has a note for each."""
 
 _LAPTOP, _DESKTOP, _SERVER = HOSTS
+_BUSY_DAYS = (1, 3)
 _DUTIES = {
     "reviewer": "Reads a change for faults before it is committed.",
     "tester": "Writes a failing test for a reported fault.",
@@ -43,13 +45,19 @@ _PARTS = (
 )
 
 
-def script(repos: list[Repo]) -> list[Cue]:
-    """Every event in order of time, for one repo in each part: a finished session, and one already under way."""
+def script(repos: list[Repo], notes: Sequence[Sequence[str]] = ()) -> list[Cue]:
+    """Every event in order of time. Each part has a repo, and the paths of some notes about it."""
     random, cues = Random(0), []
     for number, (part, repo) in enumerate(zip(_PARTS, repos, strict=True)):
         earlier = -3600.0 * (number + 2)
-        for name, start, end, pause in (("earlier", earlier, earlier + 1500, 1200), ("live", -12.0, SECONDS, 0)):
-            actor = Actor(part.host, part.source, part.model, repo, f"demo-{name}-{number + 1}", start, random)
+        files = [f"{VAULT}/{path}" for path in (notes[number] if notes else ())]
+        sessions = [("earlier", earlier, earlier + 1500, 1200, random), ("live", -12.0, SECONDS, 0, random)]
+        # On these days all worked at once, which is something to travel back to.
+        for day in _BUSY_DAYS:
+            began = -3600.0 * (24 * day + 2) + 9 * number
+            sessions.append((f"day-{day}", began, began + 60, 0, Random(day + number)))
+        for name, start, end, pause, dice in sessions:
+            actor = Actor(part.host, part.source, part.model, repo, f"demo-{name}-{number + 1}", start, dice, files)
             actor.emit("SessionStart", source="startup")
             while actor.second < end:
                 part.turn(actor)

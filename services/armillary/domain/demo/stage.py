@@ -1,8 +1,9 @@
 """Setting the demo's hosts up, and taking them away with all that they sent."""
 
 from dataclasses import dataclass
+from itertools import permutations
 
-from sqlalchemy import delete, exists, select, update
+from sqlalchemy import delete, exists, or_, select, update
 from sqlalchemy.orm import Session
 
 from armillary.domain.crons import runs
@@ -19,6 +20,7 @@ from armillary.domain.projects.spelling import plain_path
 from armillary.domain.sessions import derived_rows
 from armillary.domain.sessions.signals import Repo
 from armillary.domain.sessions.store import lock_hosts
+from armillary.domain.vault.models import EdgeRow, NoteRow
 from armillary.infra import bus
 from armillary.infra.clock import now_ms
 from armillary.infra.errors import ConflictError
@@ -35,6 +37,8 @@ class Cast:
     tokens: dict[str, str]
     """By the name of the host."""
     repos: list[Repo]
+    notes: list[list[str]]
+    """For each repo, the paths of some notes that its project links to."""
 
 
 def demo_status(db: Session) -> Demo:
@@ -46,12 +50,25 @@ def _checkout(claim: Claim) -> Repo:
     return Repo(HOME + folder[1:] if folder.startswith("~") else folder, next(iter(claim.repos), None))
 
 
-def _repos(db: Session) -> list[Repo]:
+def _projects(db: Session) -> list[Claim]:
     """The vault's own projects where it has some, so that it is the person's graph that lights up."""
     of_the_vault = (str(get_settings().vault),)
     claims = {claim.node: claim for claim in current_atlas(db).chart.claims if claim.dirs != of_the_vault}
     spare = (claim for node, claim in claims.items() if node not in PROJECTS)
-    return [_checkout(claims.get(name) or next(spare, Claim(name))) for name in PROJECTS]
+    return [claims.get(name) or next(spare, Claim(name)) for name in PROJECTS]
+
+
+def _notes_about(db: Session, project: Claim) -> list[str]:
+    ends = or_(
+        *(
+            (one == project.node) & (other == NoteRow.id)
+            for one, other in permutations((EdgeRow.source, EdgeRow.target))
+        )
+    )
+    linked = select(NoteRow.path).where(
+        exists().where(ends), NoteRow.type != "project", NoteRow.path.regexp_match("^[^@.].*/")
+    )
+    return list(db.scalars(linked.order_by(NoteRow.type != "lesson", NoteRow.path).limit(4)))
 
 
 def remove_demo(db: Session) -> None:
@@ -72,4 +89,5 @@ def set_up_demo(db: Session) -> Cast:
     tokens = {name: join(db, JoinRequest(code=invite(db, name, "").code)).token for name in HOSTS}
     db.execute(update(Host).where(Host.name.in_(HOSTS)).values(demo=True))
     add_jobs(db, now_ms())
-    return Cast(tokens, _repos(db))
+    projects = _projects(db)
+    return Cast(tokens, list(map(_checkout, projects)), [_notes_about(db, project) for project in projects])

@@ -20,6 +20,7 @@ def fix_with_review(agent: Actor) -> None:
     agent.prompt("The nightly job runs twice when the clocks go back. Find out why, and fix it.")
     plan = ("Find where slots are computed", "Reproduce the double run", "Fix it, and run the tests")
     agent.plan(plan, 0)
+    agent.consult()
     _look_around(agent, 2)
     reviewer = agent.spawn("reviewer", "Review how slots are computed", texts.REVIEW)
     tester = agent.spawn("tester", "Reproduce the double run", "`test_runs_once` fails: it counts two runs.")
@@ -36,12 +37,14 @@ def fix_with_review(agent: Actor) -> None:
     agent.edit("Edit", "src/schedule.py", texts.FIX)
     agent.call("Bash", 7, command="pytest -q", gives=texts.PASSED)
     agent.plan(plan, 3)
+    agent.consult(amends=True)
     agent.stop(texts.FIXED)
     agent.wait(8, 14)
 
 
 def audit_in_background(agent: Actor) -> None:
     agent.prompt("Get this ready for a release: check the docs and the dependencies side by side.")
+    agent.consult()
     writer = agent.spawn(
         "docs-writer", "Bring the README up to date", "The install line was stale. I mended it.", background=True
     )
@@ -64,6 +67,7 @@ def audit_in_background(agent: Actor) -> None:
 
 def patch_alone(agent: Actor) -> None:
     agent.prompt("Start-up takes four seconds. Profile it and make it quicker.")
+    agent.consult()
     paths = agent.random.sample(_SOURCES[:4], 3)
     for done, path in enumerate(paths):
         agent.plan([*(f"Defer the imports of {each}" for each in paths), "Run the tests"], done)
@@ -77,6 +81,7 @@ def patch_alone(agent: Actor) -> None:
 
 def wait_for_permission(agent: Actor) -> None:
     agent.prompt("Update the containers, and check that the backups still run.")
+    agent.consult()
     agent.call("run_shell_command", 5, asks=40, command="docker compose pull", gives="db Pulled\nproxy Pulled")
     agent.call("run_shell_command", 3, fails=True, command="systemctl start backup.service", gives=texts.NO_UNIT)
     agent.on_file("read_file", "backup.service", "[Service]\nExecStart=/usr/bin/docker-compose run backup")
@@ -88,6 +93,7 @@ def wait_for_permission(agent: Actor) -> None:
 
 def fail_and_go_on(agent: Actor) -> None:
     agent.prompt("Add a setting for quiet hours.")
+    agent.consult()
     _look_around(agent, 9)
     agent.wait(2, 4)
     agent.emit("StopFailure", error="the model is overloaded")

@@ -4,6 +4,7 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from armillary.domain.crons.models import JobRow
+from armillary.domain.crons.runners.roster import runner_of
 from armillary.domain.dossier.extent import Extent, extent_of
 from armillary.domain.dossier.schemas import Delegate, HotFile, Project, Worker
 from armillary.domain.files.models import FileUseRow
@@ -11,6 +12,7 @@ from armillary.domain.flows.listing import page_of_sessions
 from armillary.domain.flows.schemas import FlowList
 from armillary.domain.hosts.models import DIRECT, Host
 from armillary.domain.projects.atlas import Site
+from armillary.domain.projects.spelling import plain_path
 from armillary.domain.sessions.models import SessionRow, SubagentRow
 from armillary.domain.stats.cost import spend_by_model
 from armillary.domain.stats.schemas import ModelSpend, Spend
@@ -18,7 +20,7 @@ from armillary.domain.usage.models import BucketRow, UsageRow
 from armillary.domain.usage.pricing import DAY_MS
 from armillary.domain.usage.spending import Tokens
 from armillary.domain.use.visits import one_of
-from armillary.infra.settings import get_settings
+from armillary.infra.clock import now_ms
 
 HOT_FILES = 20
 SUBAGENT_TYPES = 50
@@ -34,7 +36,12 @@ def _spend(db: Session, extent: Extent, since: int) -> tuple[Spend, list[ModelSp
     bucket, use = BucketRow, UsageRow
     sources = (
         (bucket, bucket.start, bucket.reported, bucket.place.in_(extent.own)),
-        (use, use.at, use.reported_nano.is_not(None), use.place.in_(extent.shared) & one_of(use.session_id, extent.sessions)),
+        (
+            use,
+            use.at,
+            use.reported_nano.is_not(None),
+            use.place.in_(extent.shared) & one_of(use.session_id, extent.sessions),
+        ),
     )
     groups = []
     for table, at, reported, which in sources:
@@ -52,7 +59,9 @@ def _hot_files(db: Session, extent: Extent, since: int) -> list[HotFile]:
     each = select(use.place, use.place_path, func.count().label("uses"), writes, func.max(use.at).label("at"))
     its = each.where(here, use.at >= since).group_by(use.place, use.place_path, use.session_id).subquery().c
     sessions, written, uses = func.count(), func.sum(its.writes), func.sum(its.uses)
-    query = select(its.place, its.place_path, sessions, uses, written, func.max(its.at)).group_by(its.place, its.place_path)
+    query = select(its.place, its.place_path, sessions, uses, written, func.max(its.at)).group_by(
+        its.place, its.place_path
+    )
     query = query.order_by(sessions.desc(), written.desc(), uses.desc(), its.place_path, its.place).limit(HOT_FILES)
     return [
         HotFile(place=place, path=path, sessions=count, reads=used - wrote, writes=wrote, last_at=at)
@@ -72,12 +81,15 @@ def _subagents(db: Session, extent: Extent, since: int) -> list[Delegate]:
 
 
 def _crons(db: Session, extent: Extent) -> list[str]:
-    jobs = select(JobRow.id, JobRow.host_id, JobRow.cwd).where(JobRow.kind == "agent").order_by(JobRow.id)
-    return [
-        job
-        for job, host, cwd in db.execute(jobs)
-        if extent.atlas.match(Site(host or DIRECT, cwd or (None if host else str(get_settings().vault)))).node == extent.node
-    ]
+    found = []
+    for job in db.scalars(select(JobRow).where(JobRow.kind == "agent").order_by(JobRow.id)):
+        folder = plain_path(job.cwd)
+        # Any other folder starts at the first that the runner allows.
+        if folder is None and (runner := runner_of(db, job.host_id, now_ms())) and runner.folders:
+            folder = plain_path(f"{runner.folders[0]}/{job.cwd or ''}")
+        if extent.atlas.match(Site(job.host_id or DIRECT, folder)).node == extent.node:
+            found.append(job.id)
+    return found
 
 
 def project(db: Session, node: str, since: int = 0) -> Project:

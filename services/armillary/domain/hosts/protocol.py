@@ -36,6 +36,8 @@ class Report(ApiModel):
     metadata_only: bool = False
     whisper: Label = "off"
     briefing: bool = False
+    vault: list[HostPath] = Field([], max_length=10)
+    """Each spelling of the folder that holds the host's copy of the vault."""
 
 
 class JoinRequest(ApiModel):

@@ -40,6 +40,7 @@ def _view(host: Host, token_id: int | None) -> HostView:
         metadata_only=report.metadata_only,
         whisper=report.whisper,
         briefing=report.briefing,
+        vault=next(iter(report.vault), None),
         backlog=host.backlog,
         dropped=host.dropped,
     )

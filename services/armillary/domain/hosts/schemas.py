@@ -46,6 +46,7 @@ class HostView(ApiModel):
     metadata_only: bool
     whisper: str = Field(description="`off`, `scoped` or `all`, as the host has chosen.")
     briefing: bool
+    vault: str | None = Field(description="Where the host says that its own copy of the vault is.")
     backlog: int = Field(description="Events waiting on the host at its last contact.")
     dropped: int = Field(description="Events that the host could not keep or the server could not read.")
 

@@ -52,7 +52,9 @@ def changes(shifts: Sequence[Timed], steps: Sequence[Step]) -> list[Timed]:
             continue
         else:
             # An agent also speaks between its calls. Only its last words end the turn.
-            shift = Shift("idle") if what.kind == "reply" and then not in ("call", "reply") else Shift("running", prompt)
+            shift = (
+                Shift("idle") if what.kind == "reply" and then not in ("call", "reply") else Shift("running", prompt)
+            )
         if found and found[-1][0] == at:
             found.pop()
         if not found or found[-1][1] != shift:

@@ -102,7 +102,9 @@ def _records(db: Session, ids: list[int], start: int, end: int) -> dict[int, _Re
 
 def _track(atlas: Atlas, session: Any, record: _Record, start: int, end: int) -> Track | None:
     """None if it was dark all through the window."""
-    changes = tracks.from_moment([each for each in tracks.changes(record.shifts, record.steps) if each[0] <= end], start)
+    changes = tracks.from_moment(
+        [each for each in tracks.changes(record.shifts, record.steps) if each[0] <= end], start
+    )
     heard = tracks.bursts(at for at in record.heard if start - _MARGIN <= at <= end)
     waits = any(shift.state == "blocked" and at >= start - UNATTENDED_AFTER for at, shift in changes)
     if not heard and not waits:

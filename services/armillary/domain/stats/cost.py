@@ -1,7 +1,7 @@
 """Sums and prices the buckets of usage."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from armillary.domain.hosts.models import Host
 from armillary.domain.prices.schemas import Usage
 from armillary.domain.stats.calendar import Days, last_days, local
-from armillary.domain.stats.schemas import Cost, DaySpend, HostSpend, ModelSpend, ProjectSpend
+from armillary.domain.stats.schemas import Cost, DaySpend, HostSpend, ModelSpend, ProjectSpend, Spend
 from armillary.domain.usage.models import NANO, BucketRow
 from armillary.domain.usage.pricing import list_cost
 from armillary.domain.usage.spending import Tokens
@@ -63,6 +63,17 @@ class _Sum:
 def _dearest_first(sums: dict[Key, _Sum]) -> list[tuple[Key, dict[str, Any]]]:
     ranked = sorted(sums.items(), key=lambda each: (-(each[1].cost or 0), -each[1].output, str(each[0])))
     return [(key, its.as_spend()) for key, its in ranked]
+
+
+def spend_by_model(groups: Iterable[Sequence[Any]]) -> tuple[Spend, list[ModelSpend]]:
+    """Each group is a model, a band, whether it is reported, a time, the reported cost, and the tokens."""
+    total, by_model = _Sum(), defaultdict[str, _Sum](_Sum)
+    for model, band, reported, at, nano, *counts in groups:
+        tokens = Tokens._make(map(int, counts))
+        usd = int(nano) / NANO if reported else list_cost(model, band, at, tokens)
+        for each in (total, by_model[model]):
+            each.add(tokens, usd, reported)
+    return Spend(**total.as_spend()), [ModelSpend(model=model, **spend) for model, spend in _dearest_first(by_model)]
 
 
 def _window(db: Session, days: int, zone: ZoneInfo) -> Days:

@@ -12,6 +12,7 @@ from armillary.gateway.topics import (
     needs,
     shares,
     sync,
+    use,
     vault,
     whisper,
 )
@@ -29,6 +30,7 @@ TOPICS: list[Topic] = [
     needs.NEEDS,
     shares.SHARES,
     sync.SYNC,
+    use.USE,
     vault.INDEX,
     vault.VAULT,
     whisper.WHISPER,
