@@ -50,7 +50,9 @@ def lint(
     else:
         encoding = sys.stdout.encoding or "utf-8"
         text = "\n".join(report_lines(report, _prefix(settings.vault), whole=bool(only)))
-        print(text.encode(encoding, "replace").decode(encoding))
+        if not encoding.lower().startswith("utf"):
+            text = text.replace("“", '"').replace("”", '"')
+        print(text.encode(encoding, "backslashreplace").decode(encoding))
     raise typer.Exit(int(bool(report.findings)))
 
 

@@ -5,7 +5,7 @@ import pytest
 from tests.support.linting import LOGSEQ, Linted
 
 VAULT = {
-    "lessons/Kiln firing.md": "---\naliases: [Bisque]\n---\n# Firing the kiln\n\n## Cooling down\n\nSlowly. ^slow-one\n",
+    "lessons/Kiln firing.md": "---\nalias: Bisque\n---\n# Firing the kiln\n\n## Cooling down\n\nSlowly. ^slow-one\n",
     "lessons/Café crème.md": "",
     "lessons/202401011200 Glaze chemistry.md": "",
     "lessons/Chapter 11.md": "",

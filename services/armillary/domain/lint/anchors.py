@@ -13,6 +13,7 @@ from armillary.domain.vault.render.parsed import parse
 _OWN_ID = re.compile(r"""\b(?:id|name)=["']?([^"'\s<>]+)|\{ ?#([^\s{}]+) ?\}""")
 # The top of a page, a line on GitHub, a footnote, and a part of an Excalidraw drawing.
 _NO_PLACE = re.compile(r"top|L\d+(?:-L?\d+)?|\[\^.*|fn(?:ref)?[:-]?\d+|\^(?:group|area|frame|clippedframe)=.*")
+_BLOCK_ID = re.compile(r"\s(\^[a-z0-9-]++)[ \t]*+$", re.MULTILINE)
 _REPEAT = re.compile(r"(.+)-(\d{1,3})")
 
 
@@ -27,6 +28,7 @@ def find_misses(body: str, flavour: Flavour, subpaths: Iterable[str]) -> dict[st
     elements = list(walk(parsed.root))
     anchors = {element.anchor for element in elements}
     own_ids = {fold(html or attribute) for html, attribute in _OWN_ID.findall(body)}
+    written_blocks = set(_BLOCK_ID.findall(body.lower()))
     headings = [plain_text(element) for element in elements if element.kind == "heading"]
     blocks = Names(anchor for anchor in anchors if anchor.startswith("^"))
     titles = Names(headings)
@@ -36,7 +38,7 @@ def find_misses(body: str, flavour: Flavour, subpaths: Iterable[str]) -> dict[st
             return True
         if subpath.startswith("^"):
             # The reader drops comments, and with them blocks that an editor still finds.
-            return re.search(rf"(?im)\s{re.escape(subpath)}[ \t]*$", body) is not None
+            return subpath.lower() in written_blocks
         # GitHub calls the second heading of a name `name-1`.
         repeat = _REPEAT.fullmatch(subpath)
         first = parsed.places.find(repeat[1]) if repeat else None

@@ -15,7 +15,7 @@ from armillary.domain.vault.parsing import Facts, parse_note
 
 SKIP_PROPERTY = "lint-skip"
 
-_SUBPATH = re.compile(r"\[\[[^\n#]{0,800}+#|\]\([^\n#]{0,800}+#|\]:\s*+\S*#")
+_SUBPATH = re.compile(r"#(?<=[^\n#]#)")
 _OPENING_HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
 _FENCE = re.compile(r"[ \t>]*+(?:- )?(`{3,}+(?!.*`)|~{3,}+)")
 _UNCLOSED = re.compile(r"---[ \t]*\n[\w-]+:(?: .*)?\n")
