@@ -90,7 +90,7 @@ def test_a_job_runs_on_its_host_under_that_hosts_terms_and_is_one_session_with_i
     assert "is off" in host.run("runner", "run")
     terms = ["--agent=claude", "--agent=codex=gpt-5", "--agent=gemini", "--mode=edit", "--budget-usd=0.5"]
     assert "no spending cap" in jobs.enable(host, *terms, "--allow-tool", "Bash(git log:*)")
-    jobs.runner(host)
+    runner = jobs.runner(host)
     run = jobs.ended(jobs.start(host, script={"stderr": f"warning: {SECRET}", "children": True}))
     assert (run["state"], run["exitCode"], run["sessionId"]) == ("ok", 0, jobs.session)
     assert {"warning: [redacted]", "→ Write /home/dev/shop/discount.py"} <= set(run["outputTail"].splitlines())
@@ -105,7 +105,7 @@ def test_a_job_runs_on_its_host_under_that_hosts_terms_and_is_one_session_with_i
     ]
     assert (seen["cwd"], seen["env"]["KEPT"]) == (str(jobs.repo.resolve()), "yes")
     assert not [name for name in seen["env"] if name.startswith("ARMILLARY_")]
-    assert jobs.survivors() == []
+    assert (jobs.survivors(), psutil.Process(runner.pid).children()) == ([], [])
     assert list(host.sessions()) == [jobs.session]
     assert run["costUsd"] == host.stack.get(f"/api/sessions/{jobs.session}")["costUsd"] > 0
     assert host.stack.get(f"/api/flows/{jobs.session}")
@@ -153,13 +153,14 @@ def test_a_cancel_a_time_limit_and_a_stop_each_end_all_that_the_run_started(host
     assert host.name not in json.dumps(host.stack.get("/api/crons/runners"))
 
 
-def test_a_runner_that_was_killed_ends_what_it_left_and_the_run_is_lost_and_not_repeated(host, jobs):
+def test_a_run_ends_when_its_runner_is_killed_and_is_lost_and_not_repeated(host, jobs):
     jobs.enable(host)
     runner = jobs.runner(host)
     job = jobs.held(host)
+    assert len(jobs.survivors()) == 3
     runner.kill()
     runner.wait()
-    assert len(jobs.survivors()) == 3
+    until(lambda: not jobs.survivors(), 60)
     jobs.runner(host)
     assert (jobs.ended(job)["state"], jobs.survivors()) == ("lost", [])
     assert jobs.ended(jobs.start(host))["state"] == "ok"

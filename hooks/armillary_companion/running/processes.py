@@ -20,6 +20,8 @@ from armillary_companion.running import marks
 
 GRACE_SECONDS = 5
 _KILL_SECONDS = 2
+APART: int = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+"""What `start_new_session` is elsewhere, on Windows."""
 
 
 class _Process(NamedTuple):
@@ -67,11 +69,16 @@ def _signal(pids: list[int], number: int) -> None:
             os.kill(pid, number)
 
 
+def end_tree(pid: int) -> None:
+    """On Windows."""
+    subprocess.run(["taskkill", "/T", "/F", "/PID", str(pid)], capture_output=True)
+
+
 def end_run(ticket: str, leader: subprocess.Popen[bytes] | None = None) -> None:
     """Asks first, and returns once all have gone or been killed. `leader` is known only to whoever started it."""
     if sys.platform == "win32":
         if leader and leader.poll() is None:
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(leader.pid)], capture_output=True)
+            end_tree(leader.pid)
         return
     groups = {leader.pid} if leader else set()
     left, asked_until = _members(ticket, groups), time.monotonic() + GRACE_SECONDS

@@ -6,6 +6,7 @@ import socket
 import subprocess
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any
@@ -14,10 +15,11 @@ from armillary_companion.agents import Agent
 from armillary_companion.errors import CompanionError
 from armillary_companion.running.capture import capture
 from armillary_companion.running.journal import Journal
+from armillary_companion.running.keeper import kept
 from armillary_companion.running.launching import CAPPED, allowed_agent, command_of, environment_of
 from armillary_companion.running.policy import Policy
 from armillary_companion.running.privacy import Shared, shared_from
-from armillary_companion.running.processes import end_run
+from armillary_companion.running.processes import APART, end_run
 from armillary_companion.scrubbing import storable
 from armillary_companion.sending.repos import find_repo
 from armillary_companion.state import Config
@@ -62,9 +64,11 @@ class Run:
         if agent.tool not in CAPPED:
             self.journal.add("note", f"{agent.title} has no spending cap: only the time limit bounds this run")
 
+    def _limit(self, policy: Policy) -> float:
+        return float(min(self._order["timeoutMs"] / 1000, policy.max_minutes * 60))
+
     def _watch(self, process: subprocess.Popen[bytes], policy: Policy) -> None:
-        asked = self._order["timeoutMs"] / 1000
-        seconds = min(asked, policy.max_minutes * 60)
+        asked, seconds = self._order["timeoutMs"] / 1000, self._limit(policy)
         deadline = time.monotonic() + seconds
         while process.poll() is None:
             if time.monotonic() > deadline:
@@ -74,12 +78,13 @@ class Run:
                 return
             time.sleep(0.1)
 
-    def _execute(self, policy: Policy, config: Config) -> tuple[str, str | None, int | None]:
+    def _execute(
+        self, policy: Policy, config: Config, name_leader: Callable[[int], None]
+    ) -> tuple[str, str | None, int | None]:
         agent, folder = allowed_agent(policy, self._order["agent"]), policy.folder_for(self._order["cwd"])
         command, shared, ticket = command_of(policy, agent), shared_from(config, str(folder)), self.journal.ticket
         self._introduce(policy, agent, folder, shared)
         pipe, environment = subprocess.PIPE, environment_of(policy, ticket, str(folder))
-        apart = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
         try:
             process = subprocess.Popen(
                 command,
@@ -89,7 +94,7 @@ class Run:
                 stdout=pipe,
                 stderr=pipe,
                 start_new_session=True,
-                creationflags=apart,
+                creationflags=APART,
             )
         except OSError as error:
             raise CompanionError(f"{agent.title} could not be started ({error.strerror}).") from None
@@ -98,6 +103,7 @@ class Run:
             for source, rows in ((process.stdout, True), (process.stderr, False))
         ]
         try:
+            name_leader(process.pid)
             threading.Thread(target=_feed, args=(process.stdin, self._order["prompt"]), daemon=True).start()
             for reader in readers:
                 reader.start()
@@ -112,7 +118,9 @@ class Run:
 
     def carry_out(self, policy: Policy, config: Config) -> None:
         try:
-            self.journal.end(*self._execute(policy, config))
+            with kept(self.journal.ticket, self._limit(policy)) as name_leader:
+                ending = self._execute(policy, config, name_leader)
+            self.journal.end(*ending)
         except CompanionError as refusal:
             self.journal.end("refused", str(refusal))
         except Exception as error:  # A run with no ending would hold its job for ever.
