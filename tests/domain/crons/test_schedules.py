@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import islice, takewhile
 from zoneinfo import ZoneInfo
 
@@ -65,6 +65,24 @@ def test_a_starred_schedule_runs_whenever_the_clocks_match(name, change, schedul
     shown = {slot: datetime.fromtimestamp(slot / 1000, zone) for slot in range(start + MINUTE, end, MINUTE)}
     expected = [slot for slot, wall in shown.items() if wall.minute in minutes and wall.hour in hours]
     assert list(takewhile(lambda slot: slot < end, slots_after(parse(schedule), zone, start))) == expected
+
+
+@pytest.mark.parametrize(("name", "change"), CHANGES)
+def test_a_fixed_time_runs_when_the_clocks_first_reach_or_pass_it(name, change):
+    zone, start, end = ZoneInfo(name), at(change) - DAY, at(change) + DAY
+    shown = {
+        slot: datetime.fromtimestamp(slot / 1000, zone).replace(tzinfo=None) for slot in range(start, end, 15 * MINUTE)
+    }
+    quarters = [shown[start] + timedelta(minutes=15 * ahead) for ahead in range(1, 4 * 52)]
+    for schedule, is_due in {
+        "daily@0:00": lambda wall: f"{wall:%H%M}" == "0000",
+        "daily@1:45": lambda wall: f"{wall:%H%M}" == "0145",
+        "weekly@sun 02:15": lambda wall: f"{wall:%w %H%M}" == "0 0215",
+        "0,30 0-3,23 * * *": lambda wall: wall.minute in (0, 30) and wall.hour in (0, 1, 2, 3, 23),
+    }.items():
+        reached = {next((slot for slot in shown if shown[slot] >= due), end) for due in filter(is_due, quarters)}
+        found = takewhile(lambda slot: slot < end, slots_after(parse(schedule), zone, start))
+        assert list(found) == sorted(reached - {end}), schedule
 
 
 @settings(max_examples=150)

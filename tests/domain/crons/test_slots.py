@@ -177,3 +177,11 @@ def test_a_run_whose_runner_died_is_lost_and_never_repeated_until_its_result_com
     assert desk.end(run)
     assert not desk.end(run, "failed")
     assert (desk.states(), desk.runs()[0].reason, desk.needs()) == (["ok"], None, [])
+
+
+def test_a_stretch_of_misses_stays_in_needs_me_however_long_it_lasts(desk):
+    desk.save()
+    for _ in range(3):
+        desk.tick(40 * DAY + 10 * MINUTE)
+    assert sum(run.slots for run in desk.runs()) == 120 * 24
+    assert [need.title for need in desk.needs()] == ["Job was missed"]

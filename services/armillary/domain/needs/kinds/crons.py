@@ -18,11 +18,11 @@ _WORDS = {"failed": "failed", "timed-out": "timed out", "lost": "was lost", "mis
 
 
 def _find(db: Session, now: int) -> Iterator[Need]:
-    lately = RunRow.due_at > now - 60 * DAY
-    judged = db.execute(latest_of_each(1, lately, RunRow.state.in_(("ok", *FAULTS))))
+    judged = db.execute(latest_of_each(1, RunRow.state.in_(("ok", *FAULTS))))
     faulty = [run_id for _, run_id, state, *_ in judged if state != "ok"]
     if not faulty:
         return
+    lately = RunRow.due_at > now - 60 * DAY
     last_ok = {job_id: run_id for job_id, run_id, *_ in db.execute(latest_of_each(1, lately, RunRow.state == "ok"))}
     query = select(RunRow, JobRow.name, Host.name).join(JobRow, JobRow.id == RunRow.job_id)
     query = query.outerjoin(Host, Host.id == RunRow.host_id).where(RunRow.id.in_(faulty))
