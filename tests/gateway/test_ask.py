@@ -148,14 +148,18 @@ def test_losing_redis_loses_no_question_and_garbles_no_answer(asked, model):
         running = [held.enter_context(asking(asked, "Count?")) for _ in range(THREADS)]
         beginnings = [first_text(lines) for lines in running]
         queued = held.enter_context(asking(asked, "Count?"))
-        assert asked.get("/api/ask/status")["waiting"] == 1
+        asked.post("/api/crons", {"name": "count", "kind": "ask", "schedule": "0 0 29 2 *", "prompt": "Count?"})
+        held.callback(asked.http.delete, "/api/crons/count")
+        asked.post("/api/crons/count/run?wait=false")
+        assert asked.get("/api/ask/status")["waiting"] == 2
         with redis.Redis.from_url(address(asked, "REDIS")) as server:
             server.flushall()
         asked.child("redis-server").kill()
         reply.release.set()
         for beginning, lines in zip([*beginnings, ""], map(list, [*running, queued]), strict=True):
             assert beginning + text_of(lines) == lines[-1].get("answer") == words
-    assert len(model.calls) == THREADS + 1
+        (run,) = until(lambda: asked.get("/api/crons/count/runs")["runs"], 90)
+    assert (run["state"], run["outputTail"], len(model.calls)) == ("ok", words, THREADS + 2)
 
 
 @pytest.mark.parametrize(("how", "words"), [("terminate", "was stopped"), ("kill", "was lost")])
