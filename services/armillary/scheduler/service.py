@@ -8,7 +8,7 @@ from celery import Celery, beat
 
 from armillary.domain.health.worker import run_worker
 from armillary.infra.queue import celery_app
-from armillary.scheduler.tick import TICK_SECONDS, tick
+from armillary.scheduler.tick import THREADS, TICK_SECONDS, tick
 from armillary.scheduler.upkeep import keep_up
 
 
@@ -34,4 +34,4 @@ def run() -> None:
     }
     threading.Thread(target=_beat, args=(app,), name="beat", daemon=True).start()
     threading.Thread(target=keep_up, name="upkeep", daemon=True).start()
-    run_worker("scheduler", threads=2)
+    run_worker("scheduler", threads=THREADS)

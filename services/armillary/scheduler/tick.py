@@ -1,5 +1,6 @@
 """What happens on each tick. Every step is safe to repeat, so two schedulers do no harm."""
 
+import threading
 from collections.abc import Callable
 
 import structlog
@@ -8,6 +9,7 @@ from sqlalchemy.orm import Session
 from armillary.domain.access.sign_in import forget_expired
 from armillary.domain.approvals.lapsing import sweep_approvals
 from armillary.domain.ask.leases import sweep_asks
+from armillary.domain.crons.retention import clear_board
 from armillary.domain.crons.runners.sessions import follow_ended_runs
 from armillary.domain.crons.ticking import claim_slots, collect_answers, put_questions, sweep_runs
 from armillary.domain.finding.indexing import index_sessions
@@ -32,15 +34,22 @@ STEPS: list[Callable[[Session], None]] = [
     sweep_approvals,
     sweep_asks,
     follow_ended_runs,
+    clear_board,
     tally_sessions,
     mend_memory,
     watch_needs,
     index_sessions,
 ]
+THREADS = len(STEPS) + 1
+"""No step runs twice at once, so however many are slow, a thread is free for the next tick."""
+_BUSY = {step: threading.Lock() for step in STEPS}
 
 
 def tick() -> None:
-    for step in STEPS:
+    """Passes over a step that an earlier tick is still in."""
+    for step, busy in _BUSY.items():
+        if not busy.acquire(blocking=False):
+            continue
         try:
             with transaction() as db:
                 step(db)
@@ -49,3 +58,5 @@ def tick() -> None:
             return
         except Exception:
             log.exception("a step of the tick failed", step=step.__name__)
+        finally:
+            busy.release()

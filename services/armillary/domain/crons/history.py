@@ -6,11 +6,11 @@ from sqlalchemy.orm import Session
 from armillary.domain.ask.citations import draft_html
 from armillary.domain.crons import asking
 from armillary.domain.crons.models import JobRow, RunRow
+from armillary.domain.crons.retention import TAIL
 from armillary.domain.crons.schemas import OPEN, Run, RunDetail, RunPage, State
 from armillary.domain.hosts.models import Host
 from armillary.infra.errors import NotFoundError
 
-TAIL = 2000
 NEWEST_FIRST = (RunRow.due_at.desc(), RunRow.id.desc())
 ENDED = RunRow.state.not_in(OPEN)
 _TAIL = case((RunRow.kind == "ask", RunRow.output), else_=func.right(RunRow.output, TAIL))

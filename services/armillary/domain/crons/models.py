@@ -47,6 +47,7 @@ class RunRow(Base):
         UniqueConstraint("job_id", "slot"),
         Index(None, "job_id", "due_at", "id"),
         Index(None, "last_due_at"),
+        Index(None, "session_id"),
         Index(None, "state", postgresql_where=text("state IN ('queued', 'running', 'checking')")),
     )
 

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from armillary.domain.crons.models import RunRow
 from armillary.domain.crons.notes import note_digest
 from armillary.domain.crons.patterns import matches
+from armillary.domain.crons.retention import trim_older
 from armillary.infra import bus
 from armillary.infra.errors import NotFoundError
 
@@ -92,6 +93,7 @@ def finish(db: Session, run: RunRow, outcome: Outcome, now: int) -> bool:
         elif expect.note_changed:
             run.state, run.check_until = "checking", now + NOTE_PATIENCE_MS
             check_note(db, run, now)
+    trim_older(db, run)
     bus.announce(db, TOPIC)
     return True
 
@@ -107,4 +109,5 @@ def check_note(db: Session, run: RunRow, now: int) -> None:
         run.state, run.reason = "failed", f"The run ended well, but {note} {fault}."
     else:
         return
+    trim_older(db, run)
     bus.announce(db, TOPIC)

@@ -59,5 +59,6 @@ def upgrade() -> None:
         );
         CREATE INDEX cron_runs_job_id_due_at_id_idx ON cron_runs (job_id, due_at, id);
         CREATE INDEX cron_runs_last_due_at_idx ON cron_runs (last_due_at);
+        CREATE INDEX cron_runs_session_id_idx ON cron_runs (session_id);
         CREATE INDEX cron_runs_state_idx ON cron_runs (state) WHERE state IN ('queued', 'running', 'checking');
     """)
