@@ -1,5 +1,6 @@
 """Commands for getting in: sign-in links and tokens."""
 
+import sys
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -12,20 +13,31 @@ if TYPE_CHECKING:
     from sqlalchemy.orm import Session
 
 tokens = typer.Typer(help="Create, list and revoke bearer tokens.", no_args_is_help=True)
+_OUT_OF_REACH = (
+    "Warning: a phone cannot reach this link, whose address is loopback. "
+    "Set ARMILLARY_PUBLIC_URL to an address that it can reach."
+)
 
 
-def sign_in_line(db: "Session") -> str:
+def sign_in_line(db: "Session", *, qr: bool = False) -> str:
+    from armillary.domain.access.qr import as_text, is_loopback
     from armillary.domain.access.sign_in import LINK_MINUTES, create_link
 
     settings = get_settings()
     link = create_link(db, settings.public_url or settings.local_url)
-    return f"Sign in (works once, for {LINK_MINUTES} minutes): {link}"
+    line = f"Sign in (works once, for {LINK_MINUTES} minutes): {link}"
+    if qr and is_loopback(link):
+        print(_OUT_OF_REACH, file=sys.stderr)
+    return f"{as_text(link)}\n{line}" if qr else line
 
 
-def login(data_dir: DataDir = None) -> None:
+def login(
+    qr: Annotated[bool, typer.Option("--qr", help="Also draw it as a QR code, for a phone.")] = False,
+    data_dir: DataDir = None,
+) -> None:
     """Print a fresh sign-in link."""
     with stack_database(data_dir) as db:
-        line = sign_in_line(db)
+        line = sign_in_line(db, qr=qr)
     print(line)
 
 

@@ -1,1 +1,1 @@
-"""The skills, agents and commands that hosts have, which the code calls assets."""
+"""The skills, agents and commands that hosts have, which the code calls assets, and their memory folders."""

@@ -38,6 +38,23 @@ class Copy(NamedTuple):
     readable: bool = True
 
 
+class MemoryFile(NamedTuple):
+    """One file of a memory folder. Its `site` has no folder if the host cannot tell the project."""
+
+    id: str
+    site: Site
+    folder: str
+    name: str
+    title: str
+    description: str | None = None
+    links: tuple[str, ...] = ()
+
+    @property
+    def key(self) -> str:
+        """Stands in for an `asset_key`. Each host's memory is its own, so no two files share a node."""
+        return asset_key(GLOBAL, "memory", self.id)
+
+
 @dataclass(frozen=True)
 class Holdings:
     """Each list is in order of host, with a main checkout ahead of its worktrees as far as a shorter path tells."""
@@ -45,6 +62,8 @@ class Holdings:
     hosts: dict[int, Holder] = field(default_factory=dict)
     checkouts: list[Checkout] = field(default_factory=list)
     copies: list[Copy] = field(default_factory=list)
+    memories: list[MemoryFile] = field(default_factory=list)
+    """Folder by folder, each with its index first."""
 
     def place(self, site: Site) -> Place | None:
         return place_of(site, self.hosts[site.host].home)

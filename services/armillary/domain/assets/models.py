@@ -45,3 +45,25 @@ class AssetRow(Base):
     digest: Mapped[str]
     description: Mapped[str | None]
     text: Mapped[str | None]
+
+
+class MemoryFileRow(Base):
+    """One file of a host's memory folder. It is no note, so search, and with it agents and guests, never meet it."""
+
+    __tablename__ = "memory_files"
+    __table_args__ = (Index(None, "host_id"),)
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    host_id: Mapped[int] = mapped_column(ForeignKey(ScanRow.host_id, ondelete="CASCADE"))
+    folder: Mapped[str]
+    name: Mapped[str]
+    project: Mapped[str | None]
+    root: Mapped[str | None]
+    remote: Mapped[str | None]
+    title: Mapped[str]
+    description: Mapped[str | None]
+    keys: Mapped[list[str]] = mapped_column(ARRAY(Text))
+    """What the resolver files it under."""
+    links: Mapped[list[str]] = mapped_column(ARRAY(Text))
+    """The ids of the files that it links to."""
+    text: Mapped[str | None]

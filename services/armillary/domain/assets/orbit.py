@@ -1,4 +1,4 @@
-"""The Agents orbit: a node for each asset, and an anchor for each place that no note claims."""
+"""The Agents orbit: a node for each asset and memory file, and an anchor for each place that no note claims."""
 
 import re
 from collections import Counter
@@ -6,13 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count, islice
 
-from armillary.domain.assets.holdings import Copy, Holdings
+from armillary.domain.assets.holdings import Copy, Holdings, MemoryFile
 from armillary.domain.assets.protocol import KINDS
 from armillary.domain.projects.atlas import GLOBAL, Atlas, Chart, Claim, Place, Site
 from armillary.domain.vault.edges import Pair
 from armillary.domain.vault.graph import GraphNode
 from armillary.domain.vault.parsing import MAX_LABEL
-from armillary.domain.vault.resolver import is_note
+from armillary.domain.vault.resolver import MEMORY_INDEX, is_note
 
 GROUP = "agents"
 MAX_PASSING_ANCHORS = 500
@@ -26,7 +26,7 @@ _NOT_SLUG = re.compile(r"[^A-Za-z0-9._-]+")
 class Orbit:
     nodes: dict[str, GraphNode] = field(default_factory=dict)
     edges: set[Pair] = field(default_factory=set)
-    """From a note or an anchor to an asset."""
+    """From a note or an anchor to an asset or a memory file, and between memory files."""
     chart: Chart = field(default_factory=Chart)
 
 
@@ -56,6 +56,15 @@ def _asset_node(id_: str, copies: list[Copy]) -> GraphNode:
         label=first.name,
         scope="repo" if first.site.root else "global",
         disabled=all(copy.disabled for copy in copies),
+    )
+
+
+def _memory_node(id_: str, file: MemoryFile, host: str, place: Place | None) -> GraphNode:
+    # Every index has the same heading, which would not tell them apart.
+    index = f"Memory of {place.name} on {host}" if place else f"Memory on {host}"
+    title = index[:MAX_LABEL] if file.name == MEMORY_INDEX else file.title
+    return GraphNode(
+        *(id_, "memory", GROUP, None, title), description=file.description, dir=file.site.folder, scope="host"
     )
 
 
@@ -90,6 +99,7 @@ def draw_orbit(holdings: Holdings, visits: Sequence[Site], claims: list[Claim], 
 
     stocked = {copy.site for copy in holdings.copies}
     kept = [site for site, worked in holdings.checkouts if worked or site in stocked]
+    kept += dict.fromkeys(file.site for file in holdings.memories)
     anchored = _unclaimed(atlas, kept)
     passing = ((key, each) for key, each in _unclaimed(atlas, visits).items() if key not in anchored)
     # The oldest are named first, so that a newcomer of the same name moves no id.
@@ -112,6 +122,18 @@ def draw_orbit(holdings: Holdings, visits: Sequence[Site], claims: list[Claim], 
         for place, note, _ in {atlas.match(copy.site) for copy in copies}:
             if place:
                 orbit.edges.add((note or chart.anchors[place.key], chart.assets[key]))
+    remembered: dict[str, str] = {}
+    for file in holdings.memories:
+        (place, note, _), host = atlas.match(file.site), holdings.hosts[file.site.host].name
+        stem = stems[place.key] if place else "memory"
+        wanted = f"{stem}.{_slug(host, 'host')}.{_slug(file.name[:-3], file.id)}"
+        remembered[file.id] = chart.assets[file.key] = id_ = free_id(wanted, f"{wanted}-{file.id[:6]}")
+        orbit.nodes[id_] = _memory_node(id_, file, host, place)
+        if place:
+            orbit.edges.add((note or chart.anchors[place.key], id_))
+    for file in holdings.memories:
+        for ends in ((remembered[file.id], remembered[link]) for link in file.links):
+            orbit.edges.add((min(ends), max(ends)))
     degrees = Counter(chain.from_iterable(orbit.edges))
     orbit.nodes = {id_: node._replace(degree=degrees[id_]) for id_, node in orbit.nodes.items()}
     return orbit

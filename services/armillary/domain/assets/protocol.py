@@ -15,6 +15,7 @@ MAX_BODY = 8 * 1024 * 1024
 MAX_DECOMPRESSED = 32 * 1024 * 1024
 MAX_REPOS = 1_000
 MAX_ASSETS = 5_000
+MAX_MEMORIES = 2_000
 MAX_TEXT = 64_000
 """In characters. A longer text is trimmed, not refused."""
 
@@ -45,10 +46,29 @@ class Repo(ApiModel):
     assets: list[Asset] = Field([])
 
 
+class SentMemory(ApiModel):
+    name: Annotated[HostPath, Field(min_length=1)]
+    """Its path within the folder. One that is not markdown is left out."""
+    text: str | None = None
+
+
+class SentFolder(ApiModel):
+    """Claude Code's memory of one project."""
+
+    path: Annotated[HostPath, Field(min_length=1)]
+    project: HostPath | None = None
+    """The folder that it is about. Null if the host cannot tell."""
+    root: HostPath | None = None
+    """Of the checkout around that folder."""
+    remote: HostPath | None = None
+    files: list[SentMemory] = Field([])
+
+
 class Scan(ApiModel):
     tools: list[Label] = Field([], max_length=50)
     """Those that the host has. It is not said to miss the global assets of any other."""
     assets: list[Asset] = Field([])
     """The global ones."""
     repos: list[Repo] = Field([], max_length=MAX_REPOS)
+    memories: list[SentFolder] = Field([], max_length=MAX_MEMORIES)
     warnings: list[HostPath] = Field([], max_length=100)

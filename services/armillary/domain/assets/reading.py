@@ -1,4 +1,4 @@
-"""A scanned skill, agent or command as the reader shows it."""
+"""A scanned skill, agent, command or memory file as the reader shows it."""
 
 import difflib
 from itertools import islice
@@ -8,14 +8,16 @@ from sqlalchemy.orm import Session
 
 from armillary.domain.assets.differences import numbered
 from armillary.domain.assets.documents import is_toml, split_asset
-from armillary.domain.assets.holdings import Copy
-from armillary.domain.assets.models import AssetRow
-from armillary.domain.assets.schemas import AssetDiff, AssetNote
+from armillary.domain.assets.holdings import Copy, Holdings
+from armillary.domain.assets.memory_folders import folder_library
+from armillary.domain.assets.models import AssetRow, MemoryFileRow
+from armillary.domain.assets.schemas import AssetCopy, AssetDiff, AssetNote
 from armillary.domain.assets.survey import current_holdings
 from armillary.domain.projects.lookup import current_atlas
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.frontmatter import Document
 from armillary.domain.vault.lookup import find_node
+from armillary.domain.vault.models import NodeRow
 from armillary.domain.vault.render.library import Library, Page
 from armillary.domain.vault.render.notes import render_note, render_properties, render_source
 from armillary.domain.vault.schemas import Property
@@ -46,6 +48,8 @@ def read_asset(db: Session, node_id: str, copy_id: str | None = None) -> AssetNo
     if node is None or node.scope is None:
         return None
     holdings, ids = current_holdings(db), current_atlas(db).chart.assets
+    if node.scope == "host":
+        return _read_memory(db, node, holdings, ids)
     copies = next((found for key, found in holdings.by_asset().items() if ids.get(key) == node.id), [])
     shown = numbered(copies, holdings)
     ranked = sorted(copies, key=lambda copy: (not copy.readable, shown[copy.id].version))
@@ -54,12 +58,33 @@ def read_asset(db: Session, node_id: str, copy_id: str | None = None) -> AssetNo
         raise NotFoundError(f"No host has that copy of {node.id} any more.")
 
     text = _text(db, chosen)
+    diff = _diff(db, text, [copy for copy in ranked if copy.digest != chosen.digest])
+    return _as_note(node, text, _NO_VAULT, shown[chosen.id], list(shown.values()), diff)
+
+
+def _read_memory(db: Session, node: NodeRow, holdings: Holdings, ids: dict[str, str]) -> AssetNote:
+    file = next((each for each in holdings.memories if ids.get(each.key) == node.id), None)
+    if file is None:
+        raise NotFoundError(f"Its host no longer sends {node.id}.")
+    text = db.scalar(select(MemoryFileRow.text).where(MemoryFileRow.id == file.id))
+    host, path = holdings.hosts[file.site.host].name, f"{file.folder}/{file.name}"
+    copy = AssetCopy(id=file.id, host=host, tool="claude", path=path, version=1, disabled=False)
+    return _as_note(node, text, folder_library(db, file, holdings, ids), copy, [copy])
+
+
+def _as_note(
+    node: NodeRow,
+    text: str | None,
+    library: Library,
+    chosen: AssetCopy,
+    copies: list[AssetCopy],
+    diff: AssetDiff | None = None,
+) -> AssetNote:
     document = Document("", warning=_WITHHELD) if text is None else split_asset(chosen.path, text)
-    path = f"{node.id}.md"
-    html = render_note(Page(path, node.title, document.body), _NO_VAULT)
+    html = render_note(Page(node.id, node.title, document.body), library)
     if document.block and not document.properties:
         html = render_source(document.block, "toml" if is_toml(chosen.path) else "yaml") + html
-    properties = render_properties(path, document.properties, _NO_VAULT)
+    properties = render_properties(node.id, document.properties, library)
     return AssetNote(
         id=node.id,
         path=None,
@@ -75,7 +100,7 @@ def read_asset(db: Session, node_id: str, copy_id: str | None = None) -> AssetNo
         backlinks=[],
         unresolved=[],
         warnings=[document.warning] if document.warning else [],
-        copies=list(shown.values()),
+        copies=copies,
         shown=chosen.id,
-        diff=_diff(db, text, [copy for copy in ranked if copy.digest != chosen.digest]),
+        diff=diff,
     )

@@ -24,7 +24,7 @@ class AssetDiff(ApiModel):
 
 
 class AssetNote(Note):
-    """A scanned skill, agent or command, in the shape of a note."""
+    """A scanned skill, agent, command or memory file, in the shape of a note."""
 
     path: str | None = Field(description="Always null: it is no file of the vault.")  # type: ignore[assignment]
     copies: list[AssetCopy]
@@ -57,6 +57,27 @@ class Differences(ApiModel):
     alike: int = Field(description="How many were compared and are the same everywhere.")
     scanned_hosts: int
     warnings: list[ScanWarning]
+
+
+class MemoryListing(ApiModel):
+    name: str = Field(description="Its path within the folder.")
+    title: str
+    node_id: str | None = Field(description="Null until the graph has it.")
+
+
+class MemoryFolder(ApiModel):
+    """Claude Code's memory of one project, on one host."""
+
+    host_id: int
+    path: str
+    project: str | None = Field(description="Its name. Null if the host cannot tell which folder it is.")
+    node_id: str | None = Field(description="The project's note or anchor.")
+    files: list[MemoryListing]
+
+
+class MemoryFolders(ApiModel):
+    folders: list[MemoryFolder]
+    total: int
 
 
 class AssetsChanged(ApiModel):

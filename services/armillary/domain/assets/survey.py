@@ -4,11 +4,12 @@ from sqlalchemy import exists, func, select
 from sqlalchemy.orm import Session
 
 from armillary.domain.access.models import Token
-from armillary.domain.assets.holdings import Checkout, Copy, Holder, Holdings
-from armillary.domain.assets.models import AssetRow, CheckoutRow, ScanRow
+from armillary.domain.assets.holdings import Checkout, Copy, Holder, Holdings, MemoryFile
+from armillary.domain.assets.models import AssetRow, CheckoutRow, MemoryFileRow, ScanRow
 from armillary.domain.hosts.models import Host
 from armillary.domain.projects.atlas import Site
 from armillary.domain.sessions.models import SITE, SessionRow
+from armillary.domain.vault.resolver import MEMORY_INDEX
 from armillary.infra.clock import now_ms
 
 TOPIC = "assets"
@@ -48,7 +49,18 @@ def _read(db: Session, hosts: dict[int, Holder]) -> Holdings:
         hosts,
         sorted(checkouts.values(), key=lambda checkout: _order(checkout.site)),
         sorted(copies, key=lambda copy: (_order(copy.site), copy.tool, copy.path)),
+        _read_memories(db, scanned),
     )
+
+
+def _read_memories(db: Session, hosts: list[int]) -> list[MemoryFile]:
+    row = MemoryFileRow
+    query = select(row.host_id, row.project, row.root, row.remote, row.id, row.links)
+    query = query.add_columns(row.folder, row.name, row.title, row.description).where(row.host_id.in_(hosts))
+    return [
+        MemoryFile._make((each.id, Site(*each[:4]), *each[6:], tuple(each.links)))
+        for each in db.execute(query.order_by(row.host_id, row.folder, row.name != MEMORY_INDEX, row.name))
+    ]
 
 
 def _order(site: Site) -> tuple[int, int, str]:
