@@ -2,7 +2,7 @@ import asyncio
 
 import httpx
 import pytest
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 
 from armillary.domain.access.tokens import digest
 from armillary.gateway.guests import door
@@ -50,3 +50,19 @@ def test_a_link_holds_only_so_many_streams_and_frees_them(monkeypatch):
     refused, other, later = asyncio.run(visit())
     assert (refused.status_code, refused.headers["retry-after"]) == (429, "2")
     assert (other.status_code, later.status_code) == (200, 200)
+
+
+def test_a_download_stops_when_its_link_does(tmp_path):
+    (film := tmp_path / "film").write_bytes(bytes(4 * FileResponse.chunk_size))
+    porter, sent = Porter(), []
+    porter.working = {digest("one")}
+
+    async def send(message):
+        if body := message.get("body"):
+            sent.append(len(body))
+            porter.working = set()
+
+    scope = {"type": "http", "method": "GET", "path": "/share/one/file/1/film", "headers": []}
+    scope |= {"state": {"porter": porter}, "asgi": {"spec_version": "2.3"}}
+    asyncio.run(door.GuestDoor(FileResponse(film))(scope, lambda: asyncio.Event().wait(), send))
+    assert sent == [FileResponse.chunk_size]

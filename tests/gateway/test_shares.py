@@ -57,7 +57,7 @@ def test_a_guest_reads_searches_and_follows_what_is_shared(stack, link):
     assert "sandbox" in link.get("/file/1/map.svg").headers["content-security-policy"]
     assert link.listed["openedAt"] is not None
 
-    preview = stack.get("/api/shares/preview", kind="folder", path=FOLDER)
+    preview = stack.http.get("/api/shares/preview", params={"kind": "folder", "path": FOLDER}).json()
     assert [note["path"] for note in preview["notes"]] == [f"{FOLDER}/{node['id']}" for node in graph["nodes"]]
     assert preview["attachments"] == ["art/map.svg", f"{FOLDER}/tickets.txt"]
     assert preview["withheld"] == [f"{FOLDER}/canary-diary.md"]
@@ -88,6 +88,8 @@ def test_no_reply_to_a_guest_holds_a_canary(stack, link):
         assert "noindex" in reply.headers["x-robots-tag"]
     assert link.get("/search", q="canary").json() == {"hits": []}
     assert stack.http.post("/api/shares", json={"kind": "folder", "path": "@memory"}).status_code == 400
+    write_files(stack.vault, {"diary.md": "---\nprivate: true\ntitle: Nowhere\n---\n"})
+    until(lambda: "nowhere" not in link.get("/note/plan.md").text)
     assert link.token not in stack.log.read_text() + stack.http.get("/api/shares").text
 
 

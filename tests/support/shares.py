@@ -21,7 +21,8 @@ INSIDE = {
         '`<a href="/api/attachment/art/unlinked.svg">` <img src="/api/attachment/art/unlinked.svg">\n'
     ),
     f"{FOLDER}/legs/ferry.md": (
-        "+++\nkey = 'CANARY'\n+++\n# Ferry <!-- CANARY -->\n\nBack to the [[plan]] <!-- CANARY [[plan]] --> soon. #travel/sea\n\n"
+        "+++\nkey = 'CANARY'\n+++\n# Ferry <!-- CANARY -->\n\n"
+        "Back to the [[plan]] <!-- CANARY [[plan]] --> soon. #travel/sea\n\n"
         "## Times\n\nIt sails at noon.\n"
     ),
     f"{FOLDER}/broken.md": "---\nkey: [CANARY\n---\n%%\n# CANARY\n%%\nA harbour.\n",

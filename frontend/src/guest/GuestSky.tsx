@@ -1,5 +1,5 @@
 import "../panels/brain/brain.css";
-import { useMemo } from "react";
+import { useEffect, useMemo } from "react";
 import { useTheme } from "../design/theme";
 import { defaultFace } from "../faces/faces";
 import { KeyHelp } from "../panels/brain/controls/KeyHelp";
@@ -40,6 +40,10 @@ export default function GuestSky({ shared, open, hits, color }: GuestSkyProps) {
     selected,
     onChoose,
   });
+
+  // Beside a note the sky is narrow, and would be left cut off around the selection.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each note that is opened fits it again
+  useEffect(() => void sky?.guide.home(), [sky, open]);
 
   return (
     <div ref={root} className="brain">

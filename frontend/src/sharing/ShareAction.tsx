@@ -1,5 +1,6 @@
 import { Share2 } from "lucide-react";
 import { lazy, Suspense, useState } from "react";
+import { createPortal } from "react-dom";
 import { IconButton } from "../components/Button";
 import { isShareable } from "./extents";
 
@@ -11,7 +12,10 @@ export function ShareAction({ path }: { path: string }) {
   return (
     <>
       <IconButton icon={Share2} label="Share" onClick={() => setOpen(true)} />
-      <Suspense>{open && <ShareNote path={path} onClose={() => setOpen(false)} />}</Suspense>
+      {/* Outside the reader's bar, whose styles would reach it. */}
+      <Suspense>
+        {open && createPortal(<ShareNote path={path} onClose={() => setOpen(false)} />, document.body)}
+      </Suspense>
     </>
   );
 }

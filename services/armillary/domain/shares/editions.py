@@ -23,7 +23,7 @@ from armillary.domain.vault.decoding import digest_of
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.lookup import resolve_targets
 from armillary.domain.vault.markdown import Target
-from armillary.domain.vault.models import IndexState, LinkRow, NoteRow
+from armillary.domain.vault.models import LinkRow, NoteRow
 from armillary.domain.vault.places import in_memory
 from armillary.domain.vault.render.library import Found
 from armillary.domain.vault.roots import roots_of
@@ -125,9 +125,10 @@ def edition_of(db: Session, extent: Extent) -> Edition:
 
 def _surroundings(db: Session, extent: Extent, shown: Collection[str]) -> dict[str, list[Hashable]]:
     """For each note, what decides whether each of its links is followed, left as words or masked."""
-    private = select(func.count()).where(SearchNote.private).scalar_subquery()
+    names = func.concat(NoteRow.path, NoteRow.title, NoteRow.aliases)
+    private = select(func.sum(func.hashtextextended(names, 0)))
     # A link that finds nothing may still name a private note, by a title or an alias, wherever that lies.
-    anything = tuple(db.execute(select(IndexState.revision, private)).one())
+    private_names = db.scalar(private.where(SearchNote.path == NoteRow.path, SearchNote.private))
     folders = tuple(get_settings().private_folders)
     is_public = cache(lambda path, disk_path: public_file(path, disk_path) is not None)
     low, high = extent.bounds
@@ -136,7 +137,7 @@ def _surroundings(db: Session, extent: Extent, shown: Collection[str]) -> dict[s
     found: dict[str, list[Hashable]] = defaultdict(lambda: [folders])
     for source, target, disk_path in db.execute(links.order_by(LinkRow.source, LinkRow.position)):
         if target is None:
-            found[source].append(anything)
+            found[source].append(private_names)
         elif disk_path is None or target in shown:
             found[source].append(target)
         else:
