@@ -52,6 +52,7 @@ def open_graph(browser: Browser, stack: Stack, pixel_ratio: float) -> tuple[Page
     )
     context.request.post("/api/sign-in", data={"token": stack.token})
     context.add_init_script(TIME_FIRST_DRAW)
+    context.add_init_script('try { localStorage.setItem("armillary.tour", "seen") } catch {}')
     page = context.new_page()
     page.goto("/#/brain")
     settle(page)

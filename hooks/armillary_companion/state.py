@@ -44,6 +44,8 @@ class Config:
     metadata_only: bool = False
     roots: list[str] = field(default_factory=list)
     """Folders whose repos are scanned even if no agent has worked in them."""
+    claude_memory: bool = False
+    """Whether the scan takes in Claude Code's own memory folders."""
     approvals: bool = False
     approval_wait: int = 180
     whisper: bool = False

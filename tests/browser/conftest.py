@@ -12,6 +12,7 @@ PHONE = {"width": 390, "height": 844}
 _PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 _REPORT_VIOLATIONS = """addEventListener("securitypolicyviolation",
     (event) => console.error(`CSP: ${event.violatedDirective} refused ${event.blockedURI}`))"""
+_SEEN_TOUR = 'try { localStorage.setItem("armillary.tour", "seen") } catch {}'
 
 expect.set_options(timeout=15_000)
 
@@ -58,15 +59,19 @@ def console():
 def new_page(browser, stack, console):
     """Makes a page in a profile of its own, where `goto("/#/brain")` reaches the stack.
 
-    Other keyword arguments are those of Playwright's `new_context`.
+    Only a `first_run` gets the tour. Other keyword arguments are those of Playwright's `new_context`.
     """
     contexts = []
 
-    def make(*, signed_in=True, phone=False, **options):
+    def make(*, signed_in=True, phone=False, first_run=False, **options):
         device = {"viewport": PHONE, "has_touch": True, "is_mobile": True} if phone else {"viewport": DESKTOP}
+        # Playwright cannot route the requests of a page that has a service worker.
+        options.setdefault("service_workers", "block")
         context = browser.new_context(**{"base_url": stack.url, "color_scheme": "dark", **device, **options})
         contexts.append(context)
         context.add_init_script(_REPORT_VIOLATIONS)
+        if not first_run:
+            context.add_init_script(_SEEN_TOUR)
         context.on("page", console.watch)
         if signed_in:
             assert context.request.post("/api/sign-in", data={"token": stack.token}).status == 204

@@ -4,6 +4,7 @@ import { Button } from "../components/Button";
 import { Command } from "../components/Command";
 import { Field } from "../components/Field";
 import { Sphere } from "../design/Sphere";
+import { isInstalled } from "../shell/installing";
 import { useStore } from "../store";
 import { readCredential } from "./credential";
 import { linkFailure, rememberView, takeRememberedView } from "./link";
@@ -54,7 +55,15 @@ export function SignedOut() {
             {failedLink}
           </p>
         )}
-        <p>Run this on the server, then open the link that it prints.</p>
+        {isInstalled() ? (
+          // On iOS a link always opens in the browser, whose cookies the app does not share.
+          <p>
+            This app signs in apart from your browser. Where you are signed in, choose Use on a phone in the
+            menu, copy the link and paste it below. Or paste the one that this prints on the server.
+          </p>
+        ) : (
+          <p>Run this on the server, then open the link that it prints.</p>
+        )}
         <Command>armillary login</Command>
         <p>Under Docker:</p>
         <Command>docker compose exec gateway armillary login</Command>

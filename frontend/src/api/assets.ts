@@ -36,3 +36,19 @@ export function useDifferences() {
       offset + DIFFERENCES_PER_PAGE < page.total ? offset + DIFFERENCES_PER_PAGE : null,
   });
 }
+
+/** Of every host. */
+export function useMemoryFolders() {
+  return useQuery({
+    queryKey: [NOTES, "memory-folders"],
+    queryFn: async ({ signal }) => {
+      const folders: components["schemas"]["MemoryFolder"][] = [];
+      for (;;) {
+        const query = { offset: folders.length };
+        const page = await body(api.GET("/api/memory-folders", { params: { query }, signal }));
+        folders.push(...page.folders);
+        if (folders.length >= page.total) return folders;
+      }
+    },
+  });
+}

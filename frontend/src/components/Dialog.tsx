@@ -1,5 +1,6 @@
 import { X } from "lucide-react";
 import { type ReactNode, useEffect, useId, useRef } from "react";
+import { useSheetDrag } from "../gestures/useSheetDrag";
 import { IconButton } from "./Button";
 
 /** A modal that is open while it is mounted: centred on a desktop, a bottom sheet on a phone. */
@@ -18,6 +19,7 @@ export function Dialog({
   const close = () => dialog.current?.close();
 
   useEffect(() => dialog.current?.showModal(), []);
+  useSheetDrag(dialog, close);
 
   return (
     <dialog

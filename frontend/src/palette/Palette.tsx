@@ -77,7 +77,8 @@ function OpenPalette() {
     close();
     // The close event comes too late: the graph would show the note in the room that the palette left it.
     paletteOpen.set(false);
-    navigate(option.href);
+    if (option.act) option.act();
+    else navigate(option.href);
   }
 
   function change(next: Search): void {

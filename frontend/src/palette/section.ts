@@ -5,6 +5,8 @@ export interface Option {
   key: string;
   /** Where choosing it leads. */
   href: string;
+  /** Done instead, by an option that leads nowhere. */
+  act?: () => void;
   content: ReactNode;
   /** The node to light on the graph. */
   nodeId?: string;

@@ -5,6 +5,7 @@ import { type AssetNote, useAsset } from "../api/assets";
 import { Chip } from "../components/Chip";
 import { Loaded } from "../components/Loaded";
 import { toolName, versionName } from "./assetWords";
+import { isHostMemory, Neighbours } from "./Neighbours";
 import { Properties } from "./Properties";
 import { Prose } from "./Prose";
 
@@ -16,7 +17,7 @@ interface AssetViewProps {
   titled?: boolean;
 }
 
-/** A scanned skill, agent or command, with each host's copy a click away. */
+/** A scanned skill, agent, command or memory file, with each host's copy a click away. */
 export function AssetView({ id, copy, titled = true }: AssetViewProps) {
   const [chosen, setChosen] = useState(copy);
   const query = useAsset(id, chosen);
@@ -50,6 +51,12 @@ export function AssetView({ id, copy, titled = true }: AssetViewProps) {
               properties={asset.properties.filter(({ name }) => name !== "name" && name !== "description")}
             />
             <Prose className="note-body" html={asset.html} title={asset.title} />
+            {asset.type === "memory" && (
+              <>
+                <Neighbours id={asset.id} heading="Project" keep={(node) => !isHostMemory(node)} />
+                <Neighbours id={asset.id} heading="Linked memories" keep={isHostMemory} />
+              </>
+            )}
           </>
         );
       }}

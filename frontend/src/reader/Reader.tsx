@@ -10,6 +10,7 @@ import { Loading } from "../components/States";
 import { NodeGlyph } from "../design/NodeGlyph";
 import { useGroupColor } from "../design/useGroupColor";
 import { AgentFace } from "../faces/FaceGlyph";
+import { useSheetDrag } from "../gestures/useSheetDrag";
 import { href, parseRoute } from "../routing";
 import { ShareAction } from "../sharing/ShareAction";
 import { AnchorView } from "./AnchorView";
@@ -35,6 +36,7 @@ export function Reader({ target, anchor = null, onClose }: ReaderProps) {
   const frame = useRef<HTMLElement>(null);
   const scroller = useRef<HTMLDivElement>(null);
   useFollowedLinks(frame, scroller, target);
+  useSheetDrag(frame, onClose);
 
   let content = <NoteAt target={node?.path ?? target} anchor={anchor} scroller={scroller} />;
   if (node?.scope) content = <AssetView id={node.id} />;

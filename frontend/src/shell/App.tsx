@@ -6,7 +6,10 @@ import { signedIn } from "../api/client";
 import { Loading } from "../components/States";
 import { useRoute } from "../routing";
 import { useStore } from "../store";
+import { prepareInstalling } from "./installing";
 import { Shell } from "./Shell";
+
+prepareInstalling();
 
 export function App() {
   const { panel, target } = useRoute();

@@ -7,6 +7,7 @@ import { Button } from "../components/Button";
 import { Dialog } from "../components/Dialog";
 import { Segmented } from "../components/Segmented";
 import { useTheme } from "../design/theme";
+import { HELP } from "./help/state";
 
 const THEMES = [
   { value: "system", label: "System", icon: Monitor },
@@ -33,6 +34,22 @@ export function Menu({
       <div className="field">
         <span className="eyebrow">Theme</span>
         <Segmented label="Theme" value={choice} options={THEMES} onChange={choose} />
+      </div>
+      <div className="menu-help">
+        {HELP.map(({ label, icon, open }) => (
+          <Button
+            key={label}
+            variant="quiet"
+            icon={icon}
+            onClick={(event) => {
+              // The focus goes back to the navigation first, and what opens next returns it there.
+              event.currentTarget.closest("dialog")?.close();
+              open();
+            }}
+          >
+            {label}
+          </Button>
+        ))}
       </div>
       <div className="menu-foot">
         <span>Armillary {version}</span>

@@ -11,12 +11,12 @@ import { paletteOpen } from "../palette/state";
 import { PANELS, type Panel } from "../panels/registry";
 import { href } from "../routing";
 import { HOME_PANEL } from "../routing/route";
+import { SEARCH_KEYS } from "./help/shortcuts";
 import { Menu } from "./Menu";
 import { layRail } from "./rail";
 import { usePhone } from "./usePhone";
 
 const PANELS_IN_BAR = 3;
-const SHORTCUT = /Mac|iPhone|iPad/.test(navigator.userAgent) ? "⌘K" : "Ctrl+K";
 const STATUS = "status";
 const LINKED = PANELS.filter((panel) => panel.id !== NEEDS);
 const IN_RAIL = LINKED.filter((panel) => panel.id !== STATUS);
@@ -49,7 +49,7 @@ export function Navigation({ current }: { current: string }) {
         className="nav-item"
         aria-haspopup="dialog"
         aria-keyshortcuts="Control+K Meta+K"
-        title={phone ? undefined : `Search (${SHORTCUT})`}
+        title={phone ? undefined : `Search (${SEARCH_KEYS})`}
         onClick={() => paletteOpen.set(true)}
       >
         <Search />

@@ -1,5 +1,6 @@
 import { Suspense, useEffect, useLayoutEffect, useRef } from "react";
 import { Empty, Loading } from "../components/States";
+import { showTipsOnTap } from "../gestures/tapTips";
 import { goLive } from "../live/connection";
 import { useAttention } from "../needs/useAttention";
 import { Palette } from "../palette/Palette";
@@ -7,6 +8,7 @@ import { PANELS } from "../panels/registry";
 import { href, useRoute } from "../routing";
 import { HOME_PANEL } from "../routing/route";
 import { DemoBanner } from "./DemoBanner";
+import { Help } from "./help/Help";
 import { followOnScreenKeyboard } from "./keyboardRoom";
 import { Navigation } from "./Navigation";
 import { Notice } from "./Notice";
@@ -20,6 +22,7 @@ export function Shell() {
   // A layout effect, so that the stream is opened before any query of the first render is sent.
   useLayoutEffect(goLive, []);
   useEffect(followOnScreenKeyboard, []);
+  useEffect(showTipsOnTap, []);
 
   // The targets of other panels are ids, which say nothing in a tab.
   const note = route.panel === HOME_PANEL ? route.target : null;
@@ -37,6 +40,7 @@ export function Shell() {
       <Navigation current={route.panel} />
       <main ref={main} tabIndex={-1}>
         <DemoBanner />
+        <Help />
         <PanelBoundary key={route.panel}>
           <Suspense fallback={<Loading label={`Loading ${panel?.label}…`} />}>
             {panel ? <panel.View /> : <NoSuchView />}

@@ -1,1 +1,1 @@
-"""Finds the skills, agents and commands on this host."""
+"""Finds the skills, agents, commands and memory folders on this host."""

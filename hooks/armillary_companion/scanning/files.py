@@ -17,13 +17,13 @@ _NAME = re.compile(
 _LONG_STRING = re.compile(r"\"\"\".*?\"\"\"|'''.*?'''", re.DOTALL)
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     """With LF line ends, so that a checkout on Windows does not count as different. Raises OSError."""
     # Without O_NONBLOCK, opening a pipe would hang the sender.
     with open(path, "rb", opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0))) as file:
         if not stat.S_ISREG(os.fstat(file.fileno()).st_mode):
             raise OSError("it is not a regular file")
-        raw = file.read(MAX_FILE_BYTES)
+        raw = file.read(limit)
     encoding = json.detect_encoding(raw)
     text = raw.decode(encoding, errors="replace")
     if encoding == "utf-8" and text.replace("\ufffd", "").isascii():

@@ -42,6 +42,8 @@ SHELVES = (
     Shelf("gemini", "skill", "skills"),
     Shelf("shared", "skill", "skills"),
 )
+MEMORY = Shelf("claude", "memory", "memory")
+"""In each of the `remembering` folders."""
 
 
 def _entries(folder: Path, warn: Warn) -> list[Path]:
@@ -56,6 +58,11 @@ def _entries(folder: Path, warn: Warn) -> list[Path]:
     if len(names) > MAX_ENTRIES:
         warn(folder, f"only {MAX_ENTRIES:,} of its entries are looked at")
     return [folder / name for name in names if not name.startswith(".")]
+
+
+def remembering(claude: Path, warn: Warn) -> list[Path]:
+    """The folders of the projects that Claude Code has a memory of."""
+    return [each for each in _entries(claude / "projects", warn) if os.path.isdir(each / MEMORY.folder)]  # noqa: PTH112
 
 
 def files_on(shelf: Shelf, base: Path, warn: Warn) -> Iterator[tuple[Path, str]]:

@@ -11,7 +11,8 @@ from typing import Any
 
 from armillary_companion.masking import mask
 from armillary_companion.scanning.files import declared_name, read_text, skill_overrides
-from armillary_companion.scanning.layout import FOLDERS, SHELVES, Shelf, files_on, search_root
+from armillary_companion.scanning.layout import FOLDERS, MEMORY, SHELVES, Shelf, files_on, remembering, search_root
+from armillary_companion.scanning.slugs import folders_behind, may_hold_excluded
 from armillary_companion.scrubbing import scrub_text, storable
 from armillary_companion.sending.privacy import is_excluded
 from armillary_companion.sending.repos import find_repo
@@ -19,6 +20,7 @@ from armillary_companion.state import Config
 
 MAX_REPOS = 1_000
 MAX_ASSETS = 5_000
+MAX_MEMORIES = 2_000
 MAX_TEXT = 64_000
 MAX_ALL_TEXT = 6 << 20
 """In bytes of JSON."""
@@ -36,10 +38,12 @@ class Scan:
         self._tools: list[str] = []
         self._global: list[dict[str, Any]] = []
         self._repos: list[dict[str, Any]] = []
+        self._memories: list[dict[str, Any]] = []
+        self._memories_left = MAX_MEMORIES
         self._overrides: dict[str, object] = {}
 
     def body(self) -> bytes:
-        found = {"tools": self._tools, "assets": self._global, "repos": self._repos}
+        found = {"tools": self._tools, "assets": self._global, "repos": self._repos, "memories": self._memories}
         found["warnings"] = list(self._warnings)[:MAX_WARNINGS]
         return storable(json.dumps(found, ensure_ascii=False, separators=(",", ":"))).encode()
 
@@ -67,6 +71,8 @@ class Scan:
                 break
             if not self._hidden(folder):
                 yield from self._add_repo(folder, was_worked_in)
+        for project in remembering(bases["claude"], self._warn) if self._config.claude_memory else ():
+            yield from self._add_memory(project)
 
     def _hidden(self, path: Path) -> bool:
         return is_excluded(str(path), self._config.exclude)
@@ -99,6 +105,31 @@ class Scan:
             remote = mask(repo.remote) if repo and repo.remote else None
             self._repos.append({"root": folder.as_posix(), "remote": remote, "worked": worked, "assets": assets})
 
+    def _add_memory(self, project: Path) -> Iterator[None]:
+        top, files = project / MEMORY.folder, []
+        folder, namesakes = folders_behind(project)
+        yield
+        if self._hidden(top) or may_hold_excluded(project.name, namesakes, self._config.exclude):
+            return
+        for path, _ in files_on(MEMORY, project, self._warn):
+            if not self._memories_left:
+                self._warnings[f"Only {MAX_MEMORIES:,} memory files are sent."] = None
+                break
+            if not self._hidden(path):
+                try:
+                    _check_link(path, top)
+                    text = self._sendable(storable(mask(read_text(path))))
+                    files.append({"name": path.relative_to(top).as_posix(), "text": text})
+                    self._memories_left -= 1
+                except OSError as error:
+                    self._warn(path, error)
+            yield
+        if files:
+            repo = find_repo(str(folder)) if folder else None
+            place = {"project": folder and folder.as_posix(), "root": repo and repo.root}
+            remote = mask(repo.remote) if repo and repo.remote else None
+            self._memories.append({"path": top.as_posix(), **place, "remote": remote, "files": files})
+
     def _collect(
         self, bases: dict[str, Path], repo: Path | None, overrides: dict[str, object], into: list[dict[str, Any]]
     ) -> Iterator[None]:
@@ -129,10 +160,13 @@ class Scan:
             "path": path.as_posix(),
             "disabled": is_off and (shelf.tool, shelf.kind) == ("claude", "skill"),
             "digest": hashlib.sha256(text.encode()).hexdigest(),
-            "text": None if self._config.metadata_only else self._within_budget(scrub_text(text, MAX_TEXT)),
+            "text": self._sendable(text),
         }
 
-    def _within_budget(self, text: str) -> str | None:
+    def _sendable(self, masked: str) -> str | None:
+        if self._config.metadata_only:
+            return None
+        text = scrub_text(masked, MAX_TEXT)
         size = len(json.dumps(text, ensure_ascii=False).encode())
         if size > self._text_left:
             self._warnings[f"Past {MAX_ALL_TEXT >> 20} MiB in all, files are listed without their text."] = None

@@ -19,6 +19,7 @@ def add_options(config: argparse.ArgumentParser) -> None:
     config.add_argument("--metadata-only", choices=["on", "off"], help="send no prompts, commands or output")
     config.add_argument("--root", action="append", default=[], metavar="FOLDER", help="scan the repos under it")
     config.add_argument("--forget-root", action="append", default=[], metavar="FOLDER", help="undo --root")
+    config.add_argument("--claude-memory", choices=["on", "off"], help="send Claude Code's memory folders, to read")
     config.add_argument("--approvals", choices=["on", "off"], help="let the server's owner answer permission requests")
     config.add_argument("--approval-wait", type=int, metavar="SECONDS", help="how long a request waits for that answer")
     memory_switches.add_options(config)
@@ -55,7 +56,8 @@ def configure(state: State, options: argparse.Namespace) -> None:
         _configure_approvals(state, options)
     config = state.config()
     switched = memory_switches.apply(config, options) | vault_copy.apply(config, options)
-    if switched or options.exclude or options.include or options.metadata_only or options.root or options.forget_root:
+    folders = options.exclude or options.include or options.root or options.forget_root
+    if switched or folders or options.metadata_only or options.claude_memory:
         for folder in map(_folder, options.include):
             if folder not in config.exclude:
                 raise CompanionError(f"{folder} is not in the list of excluded folders, which `config` shows.")
@@ -64,10 +66,13 @@ def configure(state: State, options: argparse.Namespace) -> None:
         config.roots = _roots(config.roots, options)
         if options.metadata_only:
             config.metadata_only = options.metadata_only == "on"
+        if options.claude_memory:
+            config.claude_memory = options.claude_memory == "on"
         state.save(config)
         with suppress(CompanionError):
             lifecycle.announce(state)
     print(f"Server: {config.url}\nMetadata only: {'on' if config.metadata_only else 'off'}")
+    print("Claude Code's memory folders:", "on" if config.claude_memory else "off")
     print("Approvals:", f"on, waiting {config.approval_wait} s" if config.approvals else "off")
     print(memory_switches.whisper_line(config), memory_switches.briefing_line(config), sep="\n")
     print("Copy of the vault:", config.vault or "none")

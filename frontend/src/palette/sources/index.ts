@@ -1,6 +1,7 @@
 import type { Search } from "../../api/search";
 import type { Section } from "../section";
 import { useActions } from "./actions";
+import { helpActions } from "./help";
 import { useNoteHits } from "./notes";
 import { panelJumps } from "./panels";
 import { useSessionHits } from "./sessions";
@@ -9,5 +10,11 @@ import { useSessionHits } from "./sessions";
 export function useSections(typed: Search, settled: Search): Section[] {
   const notes = useNoteHits(typed, settled);
   const sessions = useSessionHits(typed, settled);
-  return [panelJumps(typed), notes, sessions, useActions(typed, notes.options.length > 0)];
+  return [
+    panelJumps(typed),
+    notes,
+    sessions,
+    helpActions(typed),
+    useActions(typed, notes.options.length > 0),
+  ];
 }

@@ -3,6 +3,7 @@ import { useSyncExternalStore } from "react";
 import { type CalendarEntry, useWeek } from "../../api/crons";
 import { Button, IconButton } from "../../components/Button";
 import { Loaded } from "../../components/Loaded";
+import { useSwipe } from "../../gestures/useSwipe";
 import { href, setParams, useRoute } from "../../routing";
 import { onTick, serverNow } from "../../time/clock";
 import { addDays, dayOf, firstDay, noonOf } from "./days";
@@ -18,8 +19,9 @@ export function Week() {
   const start = firstDay(asked, today);
   const query = useWeek(start);
   const move = (days: number) => setParams({ week: addDays(start, days) });
+  const swiped = useSwipe((by) => move(7 * by));
   return (
-    <section className="week" aria-label="Calendar" aria-busy={query.isPlaceholderData}>
+    <section ref={swiped} className="week" aria-label="Calendar" aria-busy={query.isPlaceholderData}>
       <header>
         <h2>{span.formatRange(noonOf(start), noonOf(addDays(start, 6)))}</h2>
         <IconButton icon={ChevronLeft} label="The week before" onClick={() => move(-7)} />

@@ -1,4 +1,5 @@
 import { memo } from "react";
+import { TIMELINE_HELP } from "../../shell/help/shortcuts";
 import type { Kind } from "./timeline/lanes";
 import { SIGNS } from "./timeline/marks";
 import { KIND_LABELS } from "./wording";
@@ -32,8 +33,12 @@ export const Legend = memo(function Legend() {
       </ul>
       <p className="flow-hint">Wheel or pinch zooms · drag pans</p>
       <p id="timeline-keys">
-        <kbd>Arrows</kbd> step · <kbd>Shift</kbd> pans · <kbd>+</kbd> <kbd>−</kbd> <kbd>0</kbd> zoom ·{" "}
-        <kbd>Enter</kbd> seeks · <kbd>Space</kbd> plays
+        {TIMELINE_HELP.map(([keys, effect], index) => (
+          <span key={keys}>
+            {index > 0 && " · "}
+            <kbd>{keys}</kbd> {effect}
+          </span>
+        ))}
       </p>
     </footer>
   );

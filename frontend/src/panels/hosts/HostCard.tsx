@@ -9,6 +9,7 @@ import { count } from "../../components/count";
 import { href } from "../../routing";
 import { describeSkew, updateCommand } from "./facts";
 import { RenameDialog, RevokeDialog } from "./HostDialogs";
+import { MemoryFolders } from "./MemoryFolders";
 
 const STATES = {
   invited: { label: "Invited", Icon: Hourglass },
@@ -34,6 +35,7 @@ export function HostCard(props: { host: Host; onInvite: () => void; onRevoked: (
         </span>
       </header>
       {!invited && <Facts host={host} />}
+      {host.state === "joined" && <MemoryFolders hostId={host.id} />}
       {host.outdated && host.state === "joined" && (
         <div className="host-update">
           <p>Its companion is outdated. To update it, run this there:</p>
@@ -109,7 +111,10 @@ function Facts({ host }: { host: Host }) {
           <Chip href={href("memory", "whisper")}>Whisper: {host.whisper}</Chip>
           <Chip>Briefing: {host.briefing ? "on" : "off"}</Chip>
           <Chip>
-            <span className="truncate" title={host.vault ?? "Name it on that host with: config --vault FOLDER"}>
+            <span
+              className="truncate"
+              title={host.vault ?? "Name it on that host with: config --vault FOLDER"}
+            >
               Copy of the vault: {host.vault ?? "none"}
             </span>
           </Chip>
