@@ -5,9 +5,8 @@ import { defaultFace } from "../faces/faces";
 import { KeyHelp } from "../panels/brain/controls/KeyHelp";
 import { Tooltip } from "../panels/brain/controls/Tooltip";
 import { ZoomButtons } from "../panels/brain/controls/ZoomButtons";
-import type { Body } from "../panels/brain/model/scene";
+import { type Body, buildScene } from "../panels/brain/model/scene";
 import { readLook } from "../panels/brain/paint/look";
-import { useBodies } from "../panels/brain/useScene";
 import { navigate } from "../routing";
 import { noteHref, type Shared } from "./link";
 import { useGuestSky } from "./useGuestSky";
@@ -22,7 +21,7 @@ interface GuestSkyProps {
 /** The shared notes on their rings. */
 export default function GuestSky({ shared, open, hits, color }: GuestSkyProps) {
   const { theme } = useTheme();
-  const scene = useBodies(shared);
+  const scene = useMemo(() => buildScene(shared.nodes, shared.edges), [shared.nodes, shared.edges]);
   const look = useMemo(() => readLook(theme, color, defaultFace), [theme, color]);
   const shown = useMemo(() => new Set(scene.bodies), [scene]);
   const lit = useMemo(
