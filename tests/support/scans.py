@@ -46,3 +46,10 @@ class Scanner:
     def send(self, **scan):
         reply = self.http.post("/api/host/scan?version=1", json={"tools": ["claude"], **scan})
         assert reply.is_success, reply.text
+
+
+def memory(project, files, remote=None):
+    """`files` are texts by name."""
+    listed = [{"name": name, "text": text} for name, text in files.items()]
+    path = f"/home/ann/.claude/projects/{(project or '/gone').replace('/', '-')}/memory"
+    return {"path": path, "project": project, "root": remote and project, "remote": remote, "files": listed}

@@ -34,6 +34,12 @@ export const SHORTCUTS: Readonly<Record<string, readonly Shortcut[]>> = {
     [TURN_HELP[0], `${TURN_HELP[1]}, in 3D`],
     ["Esc", "clear the filter, walk or lights"],
   ],
+  "Time travel’s slider": [
+    ["Arrows", "step through time"],
+    ["Shift + arrows", "step by a second"],
+    ["PgUp PgDn", "leap to more activity"],
+    ["Home End", "start or end of the window"],
+  ],
   "All notes": [
     ["↑ ↓", "move between rows"],
     ["Home End", "first or last row"],
