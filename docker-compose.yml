@@ -18,6 +18,7 @@ x-settings: &settings
   ARMILLARY_APPLICATION_TAGS:
   ARMILLARY_RESCAN_SECONDS:
   ARMILLARY_MEMORY_QUOTA:
+  ARMILLARY_BACKUPS_KEPT:
   ARMILLARY_PRIVATE_FOLDERS:
   ARMILLARY_EMBEDDING_MODEL:
   ARMILLARY_NOTIFY_URLS:
@@ -37,6 +38,7 @@ x-settings: &settings
   # These name places inside the containers, where the host's values would mean nothing.
   ARMILLARY_VAULT: /vault
   ARMILLARY_MEMORY_DIR: /memory
+  ARMILLARY_BACKUP_DIR: /backups
   ARMILLARY_RUNNER_FOLDER: /jobs
   ARMILLARY_DATA_DIR: /tmp/armillary
   ARMILLARY_SECRETS_DIR: /secrets
@@ -63,6 +65,12 @@ x-memory: &memory
 x-memory-read-only: &memory-read-only
   <<: *memory
   read_only: true
+
+x-backups: &backups
+  type: bind
+  source: ${ARMILLARY_BACKUP_DIR:-./backups}
+  target: /backups
+  bind: { create_host_path: true }
 
 x-confined: &confined
   read_only: true
@@ -113,7 +121,7 @@ services:
       ARMILLARY_GID: ${ARMILLARY_GID:-1000}
     user: "0:0"
     cap_add: [CHOWN, SETGID, SETUID]
-    volumes: ["secrets:/secrets", "postgres:/postgres", "cache:/cache", *vault, *memory]
+    volumes: ["secrets:/secrets", "postgres:/postgres", "cache:/cache", *vault, *memory, *backups]
     networks: [data]
     restart: "no"
 
@@ -175,7 +183,7 @@ services:
   scheduler:
     <<: *service
     command: armillary serve scheduler
-    volumes: ["secrets:/secrets:ro", *memory]
+    volumes: ["secrets:/secrets:ro", *memory, *backups]
 
   ask:
     <<: *service

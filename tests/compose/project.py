@@ -38,9 +38,10 @@ class Project(Stack):
         self.env_file.touch()
         self.env["DOCKER_CONFIG"] = str(Path.home() / ".docker")
         self.env |= {name: value for name, value in os.environ.items() if name.startswith("DOCKER_")}
-        # The default, ./memory, would be the checkout's own.
-        self.memory = self.root / "memory"
-        self.configure(**{"vault": self.vault, "memory_dir": self.memory, "port": self.port, **settings})
+        # The defaults, ./memory and ./backups, would be the checkout's own.
+        self.memory, self.backups = self.root / "memory", self.root / "backups"
+        self.configure(vault=self.vault, memory_dir=self.memory, backup_dir=self.backups, port=self.port)
+        self.configure(**settings)
 
     def __enter__(self):
         return self

@@ -37,13 +37,13 @@ def _check_mounted_vault(vault: Path) -> None:
         )
 
 
-def _check_mounted_memory(memory: Path) -> None:
-    if not memory.is_dir():
-        raise InvalidInputError("ARMILLARY_MEMORY_DIR is not a folder. Point it at one, or at a path to make one at.")
-    if not os.access(memory, os.R_OK | os.W_OK | os.X_OK):
-        owner = memory.stat()
+def _check_writable(folder: Path, what: str, variable: str) -> None:
+    if not folder.is_dir():
+        raise InvalidInputError(f"{variable} is not a folder. Point it at one, or at a path to make one at.")
+    if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
+        owner = folder.stat()
         raise InvalidInputError(
-            f"User {os.getuid()} cannot write the memory folder (ARMILLARY_MEMORY_DIR). Give it to that user with "
+            f"User {os.getuid()} cannot write the {what} folder ({variable}). Give it to that user with "
             f"chown -R, or run as its owner: put ARMILLARY_UID={owner.st_uid} and ARMILLARY_GID={owner.st_gid} in .env."
         )
 
@@ -80,7 +80,7 @@ def init(
     uid: Annotated[int, typer.Option(envvar="ARMILLARY_UID", min=0, help="The user that the services run as.")],
     gid: Annotated[int, typer.Option(envvar="ARMILLARY_GID", min=0, help="Their group.")],
 ) -> None:
-    """As root, make the passwords and prepare the volumes. Then, as the services' user, try the two folders."""
+    """As root, make the passwords and prepare the volumes. Then, as the services' user, try the folders."""
     settings = get_settings()
     folder = settings.secrets_dir
     if folder is None:
@@ -96,8 +96,10 @@ def init(
         _check_mounted_vault(settings.vault)
         check_memory_is_apart(settings)
     _adopt_if_new(settings.memory_folder, uid, gid)
+    _adopt_if_new(settings.backup_folder, uid, gid)
     with _as_user(uid, gid):
-        _check_mounted_memory(settings.memory_folder)
+        _check_writable(settings.memory_folder, "memory", "ARMILLARY_MEMORY_DIR")
+        _check_writable(settings.backup_folder, "backups", "ARMILLARY_BACKUP_DIR")
 
 
 def migrate(wait: Annotated[float, typer.Option(help="Seconds to wait for Postgres.")] = 60) -> None:

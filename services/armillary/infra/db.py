@@ -35,6 +35,8 @@ class Lock(IntEnum):
     WHISPER = 0x41524D15
     UPKEEP = 0x41524D16
     DOCUMENTS = 0x41524D1D
+    BACKUP = 0x41524D23
+    ORRERIUM = 0x41524D24
 
 
 class Base(DeclarativeBase):

@@ -109,6 +109,10 @@ class Settings(BaseSettings):
         ge=1,
         description="How many facts one agent session may write in 24 hours. A host may write five times that.",
     )
+    backup_dir: Folder | None = Field(
+        None, title="`backups` in the data folder", description="Where [the nightly backups](backup.md) are kept."
+    )
+    backups_kept: int = Field(14, ge=0, description="How many nightly backups are kept. With 0, none is made.")
     timezone: Zone = Field("UTC", description="The time zone of a job that names none, such as `Europe/Oslo`.")
     host: str = Field("127.0.0.1", description="The address that the published port binds.")
     port: int = Field(4321, ge=1, le=65535, description="The published port.")
@@ -193,6 +197,10 @@ class Settings(BaseSettings):
     @property
     def memory_folder(self) -> Path:
         return self.memory_dir or self.data_dir / "memory"
+
+    @property
+    def backup_folder(self) -> Path:
+        return self.backup_dir or self.data_dir / "backups"
 
     @property
     def embedder(self) -> str | None:

@@ -7,11 +7,11 @@ from pathlib import Path
 from signal import SIGINT
 
 from armillary.cli.local.data_folder import DataFolder
-from armillary.cli.local.programs import server_programs
 from armillary.cli.local.supervisor import Child
 from armillary.cli.local.unprivileged import launcher
 from armillary.infra.addresses import POSTGRES_PASSWORD, REDIS_PASSWORD, ensure_secret
 from armillary.infra.errors import UnavailableError
+from armillary.infra.programs import server_programs
 
 
 def free_ports(count: int) -> list[int]:

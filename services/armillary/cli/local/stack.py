@@ -12,10 +12,10 @@ from urllib.parse import urlsplit
 
 from armillary.cli.local import preflight, servers
 from armillary.cli.local.data_folder import DataFolder
-from armillary.cli.local.programs import server_programs
 from armillary.cli.local.supervisor import Child, Supervisor
 from armillary.cli.server_runner import server_policy
 from armillary.infra.errors import UnavailableError
+from armillary.infra.programs import server_programs
 from armillary.infra.settings import PREFIX, Settings
 
 ARMILLARY = [sys.executable, "-P", "-m", "armillary"]
@@ -81,6 +81,7 @@ def _start(settings: Settings, folder: DataFolder, supervisor: Supervisor) -> No
         "VAULT": str(settings.vault),
         "DATA_DIR": str(settings.data_dir),
         "MEMORY_DIR": str(settings.memory_folder),
+        "BACKUP_DIR": str(settings.backup_folder),
         "PORT": str(settings.port),
         "INGEST_URL": f"http://127.0.0.1:{ingest_port}",
     }

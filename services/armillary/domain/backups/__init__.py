@@ -1,0 +1,1 @@
+"""Backups of the database and the memory folder, and restoring one."""

@@ -1,0 +1,1 @@
+"""Brings over what an Orrerium install has stored."""
