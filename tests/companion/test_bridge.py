@@ -14,6 +14,7 @@ from mcp import Client, StdioServerParameters
 
 from armillary_companion.bridge import exchange
 from armillary_companion.bridge.relay import Bridge
+from armillary_companion.state import Config, State
 from tests.support.hooks import hook
 from tests.support.mcp import MODERN, NOTES, call_message, tour
 from tests.support.stack import write_files
@@ -174,6 +175,12 @@ def test_the_official_client_drives_every_tool_through_the_bridge_that_join_regi
     claude, gemini = (json.loads(text)["mcpServers"]["armillary"] for text in texts[:2])
     assert tomllib.loads(texts[2])["mcp_servers"]["armillary"]["command"] == claude["command"]
     assert json.loads((host.state / "config.json").read_text())["token"] not in "".join(texts)
+
+    away = State(host.home / "away")
+    away.create()
+    away.save(Config("http://127.0.0.1:1", "token"))
+    away.remember("mcp", State(host.state).recall("mcp"))
+    assert len(Agent(away).ask(LIST)["result"]["tools"]) == 14
 
     async def drive(entry, mode):
         env = host.env | {"CLAUDE_CODE_SESSION_ID": "from-claude"}

@@ -7,8 +7,10 @@ are answered as they last were, and the tools work again as soon as the server i
 from __future__ import annotations
 
 import threading
+from contextlib import suppress
 
-from armillary_companion.bridge.exchange import Message, member, own_version
+from armillary_companion.bridge.exchange import Exchange, Message, member, own_version, protocol_headers
+from armillary_companion.errors import CompanionError
 from armillary_companion.state import State
 
 OPENING = ("initialize", "server/discover", "tools/list")
@@ -16,6 +18,7 @@ INTERNAL_ERROR = -32603
 _KEPT = "mcp"
 _FORMAT = 1
 _HANDSHAKES = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
+_LEARNING_SECONDS = 10
 _writing = threading.Lock()
 
 
@@ -28,6 +31,20 @@ def keep(state: State, request: Message, response: Message) -> None:
         with _writing:
             if (kept := state.recall(_KEPT)).get(_key(request)) != result:
                 state.remember(_KEPT, {**kept, _key(request): result})
+
+
+def learn_tools(state: State) -> None:
+    """Keeps the list before any session has asked for it, so that the first has one too."""
+    request: Message = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+
+    def ask() -> None:
+        with suppress(CompanionError):
+            for said in Exchange(state.config()).messages(request, protocol_headers(request, _HANDSHAKES[-1])):
+                keep(state, request, said or {})
+
+    asking = threading.Thread(target=ask, daemon=True)
+    asking.start()
+    asking.join(_LEARNING_SECONDS)
 
 
 def failure(code: int, reason: str) -> Message:

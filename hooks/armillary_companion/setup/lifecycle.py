@@ -16,6 +16,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from armillary_companion.agents import AGENTS, Agent
+from armillary_companion.bridge.standing_in import learn_tools
 from armillary_companion.errors import CompanionError, RevokedError
 from armillary_companion.link import Link, base_url
 from armillary_companion.running.policy import policy_file
@@ -161,6 +162,8 @@ def join(
         (state.folder / "join.pyz").unlink()
     try:
         announce(state)
+        if bridged:
+            learn_tools(state)
     except RevokedError:
         raise
     except CompanionError as error:
