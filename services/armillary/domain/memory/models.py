@@ -23,7 +23,7 @@ class FactRow(Base):
     path: Mapped[str]
     """From the memory folder."""
     text: Mapped[str]
-    text_hash: Mapped[str]
+    text_hash: Mapped[str] = mapped_column(index=True)
     """Of the text as it is now."""
     gist: Mapped[str] = mapped_column(index=True)
     """The same for texts that differ only in case and punctuation."""

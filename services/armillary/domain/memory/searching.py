@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import repeat
 
 import numpy as np
@@ -17,7 +18,7 @@ from armillary.domain.search.meaning import Meaning, ask_meaning
 from armillary.domain.search.models import FactVector, SearchState
 from armillary.domain.search.query import Query, parse_query
 from armillary.domain.search.ranking import scaled
-from armillary.domain.search.scope import Scores, best
+from armillary.domain.search.scope import Ints, Scores, best
 from armillary.domain.upkeep.models import Standing
 from armillary.infra.settings import get_settings
 
@@ -35,7 +36,8 @@ class Field:
     """The distinct texts of the facts that a condition admits. Scores are arrays with an entry for each."""
 
     condition: Condition
-    hashes: list[str]
+    joined: str
+    hashes: Sequence[str]
     words: Occurrences
 
 
@@ -50,13 +52,26 @@ def _among(hashes: Iterable[str]) -> ColumnElement[bool]:
     return FactRow.text_hash == any_(literal(list(hashes), ARRAY(Text)))
 
 
+# Each search asks the database what there is. These two only spare working through the same answer again.
+@lru_cache(maxsize=2)
+def _distinct(joined: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(joined.split()))
+
+
+@lru_cache(maxsize=2)
+def _places(wanted: str, stored: str) -> Ints:
+    """Where each distinct hash of `wanted` is in `stored`, or -1."""
+    place_of = {hash_: place for place, hash_ in enumerate(stored.split())}
+    return np.fromiter(map(place_of.get, _distinct(wanted), repeat(-1)), np.int64)
+
+
 def field_of(db: Session, condition: Condition, terms: Sequence[str], prefixes: tuple[str, ...] = ()) -> Field:
     def read(hashes: list[str]) -> dict[str, str]:
         return dict(db.execute(select(FactRow.text_hash, FactRow.text).where(_among(hashes))).all())
 
     joined = db.scalar(select(func.string_agg(FactRow.text_hash, " ")).where(condition)) or ""
-    hashes = list(dict.fromkeys(joined.split()))
-    return Field(condition, hashes, _lexicon.find(hashes, read, terms, prefixes))
+    hashes = _distinct(joined)
+    return Field(condition, joined, hashes, _lexicon.find(hashes, read, terms, prefixes))
 
 
 def cosines_of(db: Session, field: Field, meaning: Meaning) -> Scores:
@@ -68,8 +83,8 @@ def cosines_of(db: Session, field: Field, meaning: Meaning) -> Scores:
     # The model is checked in the same statement, so that a change of model cannot fall between the two.
     is_its_model = select(SearchState.model).scalar_subquery() == meaning.model
     hashes, distances = db.execute(packed.where(is_its_model)).one()
-    found = dict(zip((hashes or "").split(), np.frombuffer(distances or b"", ">f8").tolist(), strict=True))
-    return 1 - np.fromiter(map(found.get, field.hashes, repeat(np.nan)), np.float64)
+    similar: Scores = np.append(1 - np.frombuffer(distances or b"", ">f8"), np.nan)
+    return similar[_places(field.joined, hashes or "")]
 
 
 def facts_at(db: Session, field: Field, places: Iterable[int]) -> list[tuple[int, FactRow]]:

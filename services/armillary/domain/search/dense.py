@@ -33,14 +33,14 @@ _CENTRE = """
 """
 
 
-def cosines(db: Session, scope: Scope, model: str, vector: str, wanted: Ints) -> Scores:
+def cosines(db: Session, scope: Scope, model: str, vector: str, wanted: Ints, shortlist: int = SHORTLIST) -> Scores:
     """For the nearest chunks and those `wanted`. It is NaN for the rest, and for any not yet embedded."""
     found = np.full(len(scope.owners), np.nan)
     if not len(found):
         return found
     mask, beyond = scope.chunk_counts > 0, len(scope.chunk_counts) - 1
     notes, positions = scope.stored(wanted)
-    values = {"mask": np.packbits(mask, bitorder="little").tobytes(), "beyond": beyond, "shortlist": SHORTLIST}
+    values = {"mask": np.packbits(mask, bitorder="little").tobytes(), "beyond": beyond, "shortlist": shortlist}
     if rows := fetch(db, _COSINES, vector=vector, model=model, notes=notes, positions=positions, **values):
         table = np.array(rows)
         inside, chunks = scope.locate(table[:, 0].astype(np.int64), table[:, 1].astype(np.int64))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import delete, select, tuple_
+from sqlalchemy import ARRAY, Text, any_, delete, literal, select
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
@@ -72,9 +72,12 @@ def votes_on(db: Session, uses: Collection[Use]) -> dict[tuple[str, str], list[V
     """By kind and subject."""
     marks: dict[tuple[str, str], str | None] = {(use.kind, use.subject): use.mark for use in uses}
     found, now = defaultdict(list), now_ms()
-    wanted = select(FeedbackRow).where(tuple_(FeedbackRow.kind, FeedbackRow.subject).in_(marks))
+    wanted = select(FeedbackRow).where(
+        FeedbackRow.kind.in_(("fact", "note")),
+        FeedbackRow.subject == any_(literal([subject for _, subject in marks], ARRAY(Text))),
+    )
     for row in db.scalars(wanted) if marks else ():
-        if row.mark in (None, marks[row.kind, row.subject]):
+        if (row.kind, row.subject) in marks and row.mark in (None, marks[row.kind, row.subject]):
             vote = Vote(row.voter == PERSON, row.helpful, row.project, frozenset(row.words), max(now - row.at, 0))
             found[row.kind, row.subject].append(vote)
     return found

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from armillary.domain.search.query import parse_query, storable
@@ -20,13 +21,13 @@ _COMMAND = re.compile(r"/(?!(?:tmp|etc|var|usr|opt|home|srv|api)\s)[\w:-]+(?:\s|
 _FIRST_BREAK = re.compile(r"\n\s*\n|\n```|:[ \t]*\n")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Part:
     text: str
     terms: dict[str, float]
     """Those that could tell one subject from another, with their weights."""
 
-    @property
+    @cached_property
     def is_latin(self) -> bool:
         letters = [character for character in self.text if character.isalpha()]
         return 2 * sum(letter < "\u0250" for letter in letters) >= len(letters)

@@ -8,6 +8,7 @@ down_revision = "0015"
 
 def upgrade() -> None:
     op.execute("""
+        CREATE INDEX ON facts (text_hash);
         CREATE TABLE fact_vectors (hash text PRIMARY KEY, vector halfvec NOT NULL);
         ALTER TABLE fact_vectors ALTER vector SET STORAGE MAIN;
 
