@@ -1,7 +1,7 @@
-"""Measures whisper in a real stack, with the real model: `python -m benchmarks.whisper [gate | crowd | speed [SIZE]]`.
+"""Measures whisper in a real stack, with the real model: `python -m benchmarks.whisper [MEASURE [SIZE]]`.
 
-`gate` and `crowd` count right and wrong whispers, on model-labelled cases. `speed` times them among SIZE notes and as
-many facts, of which all but those that are asked about have random vectors.
+`plain`, `gate` and `crowd` count right and wrong whispers, on model-labelled cases. `speed` times them among SIZE notes
+and as many facts, of which all but those that are asked about have random vectors.
 """
 
 import json
@@ -98,6 +98,23 @@ def gate(root: Path) -> dict[str, str]:
         return figures | words | {"starter vault: silent, unrelated": share(not ask(stack, p) for p in UNRELATED)}
 
 
+def plain(root: Path) -> dict[str, str]:
+    """On cases that had no part in setting the gate."""
+    cases = json.loads((ROOT / "tests/fixtures/whisper-plain-cases.json").read_text())
+    figures: dict[str, str] = {}
+    with Stack(root, embedding_model=MODEL) as stack:
+        attach(stack)
+        for size in (10, 30):
+            given, silent = [], []
+            for at in range(0, len(cases["facts"]), size):
+                group = cases["facts"][at : at + size]
+                set_facts(stack, [case["text"] for case in group])
+                given += [case["text"] in ask(stack, case["prompt"]) for case in group]
+                silent += [not ask(stack, prompt) for prompt in cases["unrelated"]]
+            figures |= {f"{size} facts: the fact is given": share(given), f"{size} facts: silent": share(silent)}
+    return figures
+
+
 def crowd(root: Path) -> dict[str, str]:
     facts = crowd_of_facts()
     with Stack(root, embedding_model=MODEL) as stack:
@@ -166,7 +183,7 @@ def speed(root: Path, size: int = 10_000) -> dict[str, str]:
 
 
 def main() -> None:
-    measures: dict[str, Any] = {"gate": gate, "crowd": crowd, "speed": speed}
+    measures: dict[str, Any] = {"plain": plain, "gate": gate, "crowd": crowd, "speed": speed}
     for name in sys.argv[1:2] or measures:
         with tempfile.TemporaryDirectory(prefix="armillary-benchmark-") as folder:
             figures = measures[name](Path(folder), *map(int, sys.argv[2:]))
