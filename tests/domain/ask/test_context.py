@@ -90,6 +90,20 @@ def test_an_answer_that_drew_on_a_note_now_private_is_not_sent_again_nor_one_tha
         assert shareable_history(db, before + uncited + repeated + after).messages == before + after
 
 
+def test_an_answer_stays_when_its_note_is_moved_unless_that_made_it_private(notes):
+    sources, said = [NoteRef(id="bread", path="bread.md", title="")], exchange("?", "Six hours.")
+    answer = Answer.model_construct(answer="Six hours.", sources=sources, provider="mock", model=None)
+    with transaction() as db:
+        save_exchange(db, None, "?", answer, frozenset())
+    (notes.root / "bread.md").unlink()
+    notes.write({"kitchen/bread.md": NOTES["bread.md"]})
+    with transaction() as db:
+        assert shareable_history(db, said).messages == said
+    notes.write({"kitchen/bread.md": "---\nprivate: true\n---\nRye."})
+    with transaction() as db:
+        assert shareable_history(db, said).messages == []
+
+
 def test_citations_are_checked_against_the_index(notes):
     answer = "[[GARAGE#Door|it]] [[b/twin.md]] [[C# tips]] [[garage]] [[invented]] [[Affair]] `[[bread]]` [[#Top]]"
     with transaction() as db:

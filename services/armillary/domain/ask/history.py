@@ -8,9 +8,9 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from armillary.domain.ask.citations import check_citations
-from armillary.domain.ask.models import ExchangeRow
+from armillary.domain.ask.models import ConversationRow, ExchangeRow
 from armillary.domain.ask.schemas import MAX_MESSAGE_CHARS, Message
-from armillary.domain.search.public import are_public
+from armillary.domain.search.public import are_public, left_in_the_open
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +26,16 @@ def answer_digest(answer: str) -> str:
 
 
 def shareable_history(db: Session, history: Sequence[Message]) -> History:
-    """Without the answers that drew on or cite a note which is no longer public, and the questions that led to them."""
+    """Without the answers that drew on or cite a note which may be private now, and the questions that led to them."""
     used = {answer_digest(message.content): set[str]() for message in history if message.role == "assistant"}
-    for digest, paths in db.execute(select(ExchangeRow.digest, ExchangeRow.used).where(ExchangeRow.digest.in_(used))):
+    saved = select(ExchangeRow.digest, ExchangeRow.used, ConversationRow.started_at).join(ConversationRow)
+    rows = db.execute(saved.where(ExchangeRow.digest.in_(used))).all()
+    for digest, paths, _ in rows:
         used[digest].update(paths)
-    public = are_public(db, set().union(*used.values()))
+    drawn_on = set[str]().union(*used.values())
+    public = are_public(db, drawn_on)
+    if missing := drawn_on - public:
+        public |= left_in_the_open(db, missing, min(started_at for *_, started_at in rows))
     kept: list[Message] = []
     inherited: set[str] = set()
     for message in history:

@@ -8,15 +8,16 @@ from sqlalchemy.orm import Session
 from armillary.domain.briefing.activity import activity_in
 from armillary.domain.briefing.crew import crew_of
 from armillary.domain.briefing.failing import still_failing
-from armillary.domain.briefing.page import Material, quotes, write_page
+from armillary.domain.briefing.page import MAX_BYTES, Material, quotes, write_page
 from armillary.domain.briefing.schemas import BriefedProject
 from armillary.domain.hosts.models import DIRECT, Host
 from armillary.domain.memory.actors import MAX_PROJECT, Actor, label
 from armillary.domain.memory.models import FactRow
+from armillary.domain.memory.telling import Teller
 from armillary.domain.memory.visibility import injectable
 from armillary.domain.projects.atlas import Atlas, Match, Site
 from armillary.domain.projects.lookup import current_atlas
-from armillary.domain.search.public import Screen, public_notes
+from armillary.domain.search.public import public_notes
 from armillary.domain.sessions.models import SITE, SessionRow
 from armillary.domain.vault.frontmatter import split_frontmatter
 from armillary.domain.vault.lookup import find_note
@@ -24,6 +25,7 @@ from armillary.domain.vault.places import in_memory
 from armillary.domain.whisper.uses import Use, record_uses
 from armillary.infra.clock import now_ms
 from armillary.infra.errors import NotFoundError
+from armillary_companion.masking import mask
 from armillary_companion.scrubbing import storable
 
 MAX_PINNED = 200
@@ -37,7 +39,8 @@ def _note(db: Session, note_id: str | None) -> tuple[str, str]:
         document = split_frontmatter(note.text)
         stated = [(key, document.properties.get(key)) for key in ("description", "status")]
         lines = [f"{key.title()}: {value}" for key, value in stated if value and isinstance(value, str)]
-        return note.path, "\n".join([*lines, document.body])
+        # Masking runs past what a page can hold, so that a secret lying across the cut is still recognised.
+        return note.path, mask("\n".join([*lines, document.body])[: 4 * MAX_BYTES])
     return "", ""
 
 
@@ -52,16 +55,15 @@ def _page(db: Session, atlas: Atlas, match: Match, asker: ColumnElement[bool]) -
     """With the facts that it quotes."""
     db.execute(text("SET LOCAL statement_timeout = '2s'"))
     now, place = now_ms(), match.place.key if match.place else None
-    pinned, (path, note) = _pinned(db, place), _note(db, match.note)
-    screen = Screen(db)
-    said = [f"{screen.text(fact.text)} (id {fact.id})" for fact in pinned]
+    pinned, (path, note) = Teller(db).found(_pinned(db, place), ""), _note(db, match.note)
+    said = [f"{mask(words)} (id {fact.id})" for fact, words in pinned]
     material = Material(pinned=said, note_path=path, note=note)
     if place and (crew := crew_of(db, atlas, place, now, asker)):
         contests, present, earlier = activity_in(db, place, crew, now)
         failures = still_failing(db, atlas, place, crew, now)
         material = replace(material, contests=contests, present=present, failures=failures, earlier=earlier)
     page = write_page(material, now)
-    return page, [fact for fact, words in zip(pinned, said, strict=True) if quotes(page, words)]
+    return page, [fact for (fact, _), words in zip(pinned, said, strict=True) if quotes(page, words)]
 
 
 def _is_asker(actor: Actor) -> ColumnElement[bool]:

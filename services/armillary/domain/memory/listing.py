@@ -63,11 +63,11 @@ def _page(db: Session, condition: Condition, limit: int, before: int | None) -> 
     return rows[:limit], rows[limit - 1].revision if len(rows) > limit else None
 
 
-def browse(db: Session, wanted: Browse) -> FactPage:
+def browse(db: Session, wanted: Browse, *, typing: bool = True) -> FactPage:
     """The best matches of a query, on one page. With no query, the latest to change come first."""
     if query := tidy(wanted.q):
         return FactPage(
-            facts=[Fact.of(row) for row in search_facts(db, query, wanted.condition(), wanted.limit, typing=True)]
+            facts=[Fact.of(row) for row in search_facts(db, query, wanted.condition(), wanted.limit, typing=typing)]
         )
     rows, cursor = _page(db, wanted.condition(), wanted.limit, wanted.before)
     return FactPage(facts=[Fact.of(row) for row in rows], next=cursor)

@@ -8,12 +8,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
+from pathlib import Path
 from typing import cast
 
 from sqlalchemy import ARRAY, BigInteger, Text, any_, func, literal, select
 from sqlalchemy.orm import Session
 
-from armillary.domain.memory.terms import Authority
 from armillary.domain.search.masking import mask_links, mask_names, written_targets
 from armillary.domain.search.models import SearchNote
 from armillary.domain.search.privacy import in_private_folder, is_private
@@ -92,10 +92,6 @@ class Screen:
     def text(self, text: str, source: str = "") -> str:
         """For markdown that is no whole note. Its links are read as if from the note at `source`."""
         return self._masked(source, text, {}, set())
-
-    def fact(self, text: str, authority: str) -> str:
-        """Only a person's links are masked, or an agent could test names by remembering them."""
-        return self.text(text) if authority == Authority.HUMAN else text
 
     def hidden_tags(self, tags: Iterable[str]) -> set[str]:
         """Those that name a private note, as a tag in Logseq does."""
@@ -183,6 +179,31 @@ def note_rows(db: Session, paths: Collection[str] | None = None) -> list[NoteRow
 def public_notes(db: Session, paths: Collection[str] | None = None) -> list[NoteText]:
     """All public notes, or those among `paths`, in order of path. Each is judged and masked fresh from the disk."""
     return list(filter(None, map(Screen(db).note, note_rows(db, paths))))
+
+
+def _changed_since(disk_path: bytes, since: int) -> bool:
+    try:
+        return Path(*roots_of(get_settings().vault).locate(disk_path)).stat().st_ctime * 1000 >= since
+    except OSError:
+        return True
+
+
+def left_in_the_open(db: Session, paths: Collection[str], since: int) -> set[str]:
+    """Those of `paths` that were deleted or moved after `since`, in epoch milliseconds, and are no private note now.
+
+    A move stamps its file with a new change time, and the move of a folder leaves the file its name.
+    """
+    known = db.scalars(select(NoteRow.path).where(NoteRow.path == any_(literal(list(paths), ARRAY(Text)))))
+    if not (gone := set(paths).difference(known)):
+        return gone
+    doubtful = SearchNote.private.is_not(False) | (SearchNote.digest != NoteRow.digest)
+    notes = select(NoteRow.path, NoteRow.disk_path).outerjoin(SearchNote, SearchNote.path == NoteRow.path)
+    names = set(map(posixpath.basename, gone))
+    for path, disk_path in db.execute(notes.where(doubtful)):
+        name, is_changed = posixpath.basename(path), _changed_since(disk_path, since)
+        if (is_changed or name in names) and _is_private_now(path, disk_path):
+            gone = set() if is_changed else {each for each in gone if posixpath.basename(each) != name}
+    return gone
 
 
 def are_public(db: Session, paths: Collection[str]) -> set[str]:

@@ -8,6 +8,8 @@ from sqlalchemy.orm import Session
 
 from armillary.domain.memory.actors import Actor
 from armillary.domain.memory.quarantine import is_quarantined
+from armillary.domain.memory.telling import Teller
+from armillary.domain.memory.terms import Authority
 from armillary.domain.search.public import Screen, are_public
 from armillary.domain.upkeep.following import follow_facts
 from armillary.domain.upkeep.history import take_turn
@@ -47,20 +49,21 @@ def _hand_out(db: Session, actor: Actor) -> list[Offer]:
     query = select(ProposalRow).where(open_to(actor)).order_by(ProposalRow.handed_at, urgency, ProposalRow.id)
     rows = db.scalars(query.limit(BATCH)).all()
     facts, public = facts_of(db, rows), are_public(db, [row.note for row in rows if row.note])
-    screen, offers, room = Screen(db), list[Offer](), MAX_CHARACTERS
+    teller, offers, room = Teller(db), list[Offer](), MAX_CHARACTERS
     for row in (row for row in rows if row.id in facts):
         room -= sum(len(fact.text) for fact in facts[row.id]) + len(row.text or "")
         if room < 0 and offers:
             break
         row.handed_at = now_ms()
-        if row.note is None or row.note in public:
-            shown = [
-                OfferedFact(
-                    id=fact.id, text=screen.text(fact.text), authority=fact.authority, created_at=fact.created_at
-                )
-                for fact in facts[row.id]
-            ]
-            offers.append(Offer(id=row.id, kind=row.kind, facts=shown, text=row.text and screen.text(row.text)))
+        shown = [
+            OfferedFact(id=fact.id, text=text, authority=fact.authority, created_at=fact.created_at)
+            for fact in facts[row.id]
+            if (text := teller.text(fact))
+        ]
+        if len(shown) == len(facts[row.id]) and (row.note is None or row.note in public):
+            of_a_person = any(fact.authority == Authority.HUMAN for fact in shown)
+            proposed = Screen(db).text(row.text) if row.text and of_a_person else row.text
+            offers.append(Offer(id=row.id, kind=row.kind, facts=shown, text=proposed))
     return offers
 
 

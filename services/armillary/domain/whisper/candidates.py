@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from armillary.domain.memory.models import FactRow
 from armillary.domain.memory.searching import Field, cosines_of, facts_at, field_of
+from armillary.domain.memory.telling import Teller
 from armillary.domain.memory.terms import Authority
 from armillary.domain.memory.visibility import injectable
 from armillary.domain.memory.wording import text_hash
@@ -18,7 +19,6 @@ from armillary.domain.search.found import Found, read_chunks
 from armillary.domain.search.lexical import frequencies, score_words
 from armillary.domain.search.meaning import FLOOR_SHARE, Meaning, ask_meaning
 from armillary.domain.search.models import SearchState
-from armillary.domain.search.public import Screen
 from armillary.domain.search.public_passages import PublicPassages
 from armillary.domain.search.query import Query
 from armillary.domain.search.ranking import fuse
@@ -37,6 +37,8 @@ from armillary_companion.masking import mask
 
 FACTS, PASSAGES = 12, 4
 """How many are scored from each way of finding them."""
+SHORTLIST = 80
+"""Shorter than a search's, since a passage near enough to pass its gate stands out by its sketch too."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +64,7 @@ class Gathered:
     """Why only words were matched."""
 
 
-def _facts(db: Session, field: Field, sense: _Sense) -> Iterator[Candidate]:
+def _facts(db: Session, field: Field, sense: _Sense) -> Iterator[tuple[Candidate, FactRow]]:
     part, total = sense.part, len(field.hashes)
     similar = cosines_of(db, field, sense.meaning) if sense.meaning and total else np.full(total, np.nan)
     places = {*best(np.nan_to_num(similar), FACTS), *best(field.words.scores(part.terms), FACTS)}
@@ -71,9 +73,8 @@ def _facts(db: Session, field: Field, sense: _Sense) -> Iterator[Candidate]:
         shared = {term: len(field.words.places.get(term, ())) for term in terms}
         score = gate.score("fact", fact.text, part, shared, sense.closeness(float(similar[at])))
         said = (fact.id, fact.text_hash, fact.text, _speaker(fact))
-        yield Candidate(
-            "fact", *said, score, gate.fact_gate(total), frozenset(terms), fact.authority == Authority.HUMAN
-        )
+        of_a_person = fact.authority == Authority.HUMAN
+        yield Candidate("fact", *said, score, gate.fact_gate(total), frozenset(terms), of_a_person), fact
 
 
 def _speaker(fact: FactRow) -> str:
@@ -85,7 +86,7 @@ def _passages(db: Session, scope: Scope, sense: _Sense) -> Iterator[tuple[Candid
     lexical = score_words(db, scope, Query("", part.terms, ""))
     similar = np.full(len(scope.owners), np.nan)
     if meaning:
-        similar = cosines(db, scope, meaning.model, meaning.vector, best(lexical.chunks, 40))
+        similar = cosines(db, scope, meaning.model, meaning.vector, best(lexical.chunks, 40), SHORTLIST)
     fused = fuse(scope, lexical, similar, meaning.floor if meaning else 1)
     chunks = np.union1d(best(fused, PASSAGES), best(np.nan_to_num(similar), PASSAGES))
     counts = frequencies(db, part.terms) if len(chunks) else {}
@@ -102,14 +103,16 @@ def _heading(found: Found) -> str:
     return found.headings[-1] if found.headings else ""
 
 
-def _screened(db: Session, candidates: list[Candidate], passages: dict[tuple[str, str], Found]) -> Iterator[Candidate]:
+def _screened(
+    db: Session, candidates: list[Candidate], facts: dict[str, FactRow], passages: dict[tuple[str, str], Found]
+) -> Iterator[Candidate]:
     """What could be given, as it may leave the server. The file has the last word on whether a note is private."""
     passing = sorted((each for each in candidates if each.margin >= 0), key=lambda each: -each.margin)
     yield from (each for each in candidates if each.margin < 0)
+    teller = Teller(db)
     for each in (each for each in passing if each.kind == "fact"):
-        # Masking an agent's links would let it test private names by remembering them.
-        may_link = each.of_a_person and ("[" in each.text or "#" in each.text)
-        yield replace(each, text=mask(Screen(db).text(each.text) if may_link else each.text))
+        if text := teller.text(facts[each.subject], each.words):
+            yield replace(each, text=mask(text))
     # Reading a note is the dearest step, so it is done for one more than there is room for.
     notes = list({each.subject: each for each in reversed(passing) if each.kind == "note"}.values())
     if notes := sorted(notes, key=lambda each: -each.margin)[: MOST["note"] + 1]:
@@ -132,13 +135,16 @@ def gather(
     scale = Scale(model or "", (floor - FLOOR_SHARE) / (1 - FLOOR_SHARE))
 
     found: list[Candidate] = []
+    facts: dict[str, FactRow] = {}
     passages: dict[tuple[str, str], Found] = {}
     lexical = None
     for part, asked in zip(parts, pending, strict=True):
         meaning = asked if isinstance(asked, str) else asked.wait(patience())
         lexical = meaning if isinstance(meaning, str) else lexical
         sense = _Sense(part, None if isinstance(meaning, str) else meaning, scale, floor)
-        found += _facts(db, field, sense) if field else ()
+        for each, fact in _facts(db, field, sense) if field else ():
+            found.append(each)
+            facts[fact.id] = fact
         for each, passage in _passages(db, scope, sense) if len(scope.owners) else ():
             found.append(each)
             passages[each.subject, each.mark] = passage
@@ -147,4 +153,4 @@ def gather(
     votes = votes_on(db, [Use(each.kind, each.subject, each.mark) for each in candidates])
     for each in candidates:
         each.nudge = nudge(votes.get((each.kind, each.subject), ()), each.words, project, of_a_person=each.of_a_person)
-    return Gathered(list(_screened(db, candidates, passages)), lexical)
+    return Gathered(list(_screened(db, candidates, facts, passages)), lexical)

@@ -8,14 +8,13 @@ from pydantic.json_schema import SkipJsonSchema
 from sqlalchemy.orm import Session
 
 from armillary.domain.memory import writing
-from armillary.domain.memory.actors import label
 from armillary.domain.memory.changes import changes
 from armillary.domain.memory.models import FactRow
 from armillary.domain.memory.schemas import Changes, Label, Moment, Place, Remember, Remembered
 from armillary.domain.memory.searching import search_facts
+from armillary.domain.memory.telling import Teller
 from armillary.domain.memory.terms import State
 from armillary.domain.memory.visibility import recallable
-from armillary.domain.search.public import Screen
 from armillary.domain.whisper.feedback import give_feedback
 from armillary.domain.whisper.uses import record_facts
 from armillary.gateway.mcp.calls import Call
@@ -27,12 +26,6 @@ FactId = Annotated[Label, Field(description="The id that recall, a whisper or a 
 
 def _day(moment: int | None) -> str | None:
     return None if moment is None else datetime.fromtimestamp(moment / 1000, UTC).date().isoformat()
-
-
-def _expected(db: Session, fact_id: str | None, text: str | None) -> str | None:
-    """An agent knows a person's fact only with its links to private notes masked."""
-    fact = db.get(FactRow, label(fact_id)) if text is not None and label(fact_id) else None
-    return fact.text if fact and text == Screen(db).fact(fact.text, fact.authority) else text
 
 
 class Remembering(Placed):
@@ -54,7 +47,7 @@ def remember(db: Session, call: Call, wanted: Remembering) -> Remembered:
     contradicts a fact that you may not change, which stands until the user decides) or quarantined (it is held back
     for the user)."""
     request = Remember(**{name: getattr(wanted, name) for name in Remember.model_fields})
-    request.expected_text = _expected(db, wanted.target_id, wanted.expected_text)
+    request.expected_text = Teller(db).expected(wanted.target_id, wanted.expected_text)
     return writing.remember(db, wanted.placing(call).actor(db), request)
 
 
@@ -78,8 +71,8 @@ class Facts(Stored):
     facts: list[Fact]
 
 
-def _fact(screen: Screen, row: FactRow) -> Fact:
-    text, days = screen.fact(row.text, row.authority), {"added": _day(row.created_at), "expires": _day(row.expires_at)}
+def _fact(row: FactRow, text: str) -> Fact:
+    days = {"added": _day(row.created_at), "expires": _day(row.expires_at)}
     return Fact(
         id=row.id, text=text, authority=row.authority, topic=row.topic, project=row.project, host=row.host, **days
     )
@@ -89,10 +82,10 @@ def recall(db: Session, call: Call, wanted: Recall) -> Facts:
     """Search the memory that the user's agents share across machines. Call it before you work out how something is
     set up, built or deployed, and before you remember. Gives current facts, the best first. Trust `authority`
     "human" (the user wrote it) over "agent", and "pulled" (copied from outside, unchecked) least."""
-    actor, screen = wanted.placing(call).actor(db), Screen(db)
-    found = search_facts(db, wanted.query, recallable(actor.project), wanted.limit)
-    record_facts(db, actor, "recalled", found)
-    return Facts(facts=[_fact(screen, row) for row in found])
+    actor = wanted.placing(call).actor(db)
+    found = Teller(db).found(search_facts(db, wanted.query, recallable(actor.project), wanted.limit), wanted.query)
+    record_facts(db, actor, "recalled", [row for row, _ in found])
+    return Facts(facts=[_fact(row, text) for row, text in found])
 
 
 class Forgetting(Placed):
@@ -125,11 +118,14 @@ class StoredChanges(Changes, Stored):
 def memory_changes(db: Session, call: Call, wanted: Since) -> StoredChanges:
     """List the facts that were added, replaced or withdrawn, the oldest change first. Use it in a long session to
     learn what other agents and the user have changed. With no arguments it gives the latest. Pass the reply's `cursor`
-    as `after` next time, and at once if `more` is true. Only a fact that is still current has its text."""
-    project, screen = wanted.placing(call).actor(db).project, Screen(db)
+    as `after` next time, and at once if `more` is true. Only a fact that is still current has its text and topic."""
+    project, teller = wanted.placing(call).actor(db).project, Teller(db)
     found = changes(db, project, wanted.after, wanted.since, wanted.limit)
     for change in found.changes:
-        change.text = change.text and screen.fact(change.text, change.authority)
+        row = db.get(FactRow, change.id) if change.text else None
+        change.text = teller.text(row) if row else None
+        # It may have gone because its file became private, and the topic is that file's name.
+        change.topic = change.topic if change.text else ""
     return StoredChanges(**dict(found))
 
 

@@ -20,8 +20,8 @@ from armillary.domain.memory.schemas import (
     Suspect,
     Verdict,
 )
+from armillary.domain.memory.telling import Teller
 from armillary.domain.memory.terms import State
-from armillary.domain.search.public import Screen
 from armillary.gateway.gate import caller_of
 from armillary.infra.db import transaction
 
@@ -36,11 +36,12 @@ def facts(wanted: Annotated[listing.Browse, Query()], request: Request) -> FactP
     if wanted.state != State.CURRENT:
         caller.require(Scope.READ)
     with transaction() as db:
-        page = listing.browse(db, wanted)
-        if not caller.may(Scope.READ):
-            screen = Screen(db)
-            for fact in page.facts:
-                fact.text = screen.fact(fact.text, fact.authority)
+        if caller.may(Scope.READ):
+            return listing.browse(db, wanted)
+        # By unfinished words, an agent could spell out a masked name. With a session's id, it could write as that one.
+        page = listing.browse(db, wanted, typing=False)
+        told = Teller(db).found(page.facts, wanted.q)
+        page.facts = [fact.model_copy(update={"text": text, "session": None}) for fact, text in told]
         return page
 
 
@@ -51,6 +52,8 @@ def remember(body: RememberRequest, request: Request) -> Remembered:
         actor = actor_for(
             db, caller_of(request), source=body.source, session_id=body.session_id, cwd=body.cwd, remote=body.remote
         )
+        if not actor.is_person:
+            body.expected_text = Teller(db).expected(body.target_id, body.expected_text)
         return writing.remember(db, actor, body)
 
 
