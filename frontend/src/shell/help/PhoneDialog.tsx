@@ -19,13 +19,16 @@ export function PhoneDialog({ onClose }: { onClose: () => void }) {
   );
 }
 
+function minutesUntil(at: number): number {
+  const left = at - serverNow();
+  return left > 0 ? Math.max(1, Math.round(left / 60_000)) : 0;
+}
+
 /** The code is the owner's key, so it is made only when asked for: this screen may be shared. */
 function SignInCode() {
   const asking = useMutation({ mutationFn: () => body(api.POST("/api/sign-in-links")), gcTime: 0 });
   const link = asking.data;
-  const minutes = useSyncExternalStore(onTick, () =>
-    link ? Math.ceil((link.expiresAt - serverNow()) / 60_000) : 0,
-  );
+  const minutes = useSyncExternalStore(onTick, () => (link ? minutesUntil(link.expiresAt) : 0));
   return (
     <section className="phone-part">
       <h3 className="eyebrow">Sign in</h3>
