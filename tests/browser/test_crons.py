@@ -1,14 +1,18 @@
 import json
+import subprocess
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.host import Host
+from tests.support.runs import install_stand_in, playing
+
 
 @pytest.fixture(autouse=True)
 def _nothing_left(stack):
     yield
-    for job in ("tide-report", "tide-report-2"):
+    for job in ("tide-report", "tide-report-2", "tide-triage"):
         stack.http.delete(f"/api/crons/{job}")
         for run in stack.get(f"/api/crons/{job}/runs")["runs"]:
             stack.http.delete(f"/api/sessions/{run['sessionId']}")
@@ -59,6 +63,37 @@ def test_a_job_is_made_run_edited_exported_deleted_and_imported(page, stack, con
     page.locator("input[type=file]").set_input_files(file)
     expect(page.get_by_text("Added 1 job and replaced 1.")).to_be_visible()
     expect(row).to_contain_text("Moon report")
+
+
+@pytest.fixture
+def runner(stack, tmp_path):
+    with Host(stack, tmp_path / "tide-laptop") as host:
+        install_stand_in(host.home / "bin", host.python)
+        host.run("runner", "enable", "--folder", str(tmp_path))
+        with subprocess.Popen([host.python, host.state / "companion.pyz", "runner", "run"], env=host.env) as process:
+            yield host
+            process.terminate()
+        stack.http.delete(f"/api/hosts/{host.row()['id']}")
+
+
+def test_an_agent_job_is_watched_live_cancelled_and_then_fails(page, runner, tmp_path):
+    page.goto("/#/crons")
+    page.get_by_role("link", name="New job").first.click()
+    page.get_by_label("Name").fill("Tide triage")
+    page.get_by_label("Prompt").fill(playing("claude/permissions", hold=tmp_path / "hold")[0])
+    page.get_by_label("Schedule").fill("0 0 29 2 *")
+    expect(page.get_by_label("Host", exact=True)).not_to_have_value("")
+    page.get_by_label("Host", exact=True).select_option(runner.name)
+    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Run now").click()
+    run = page.get_by_role("region", name="Run", exact=True)
+    expect(run.get_by_role("region", name="Output")).to_contain_text("touch pre-allow")
+    page.get_by_role("button", name="Cancel").click()
+    expect(run.get_by_role("status")).to_have_text("Cancelled")
+
+    (tmp_path / "hold").touch()
+    page.get_by_role("button", name="Run now").click()
+    expect(run).to_contain_text("It was denied Bash")
 
 
 def test_the_rail_holds_every_panel_and_a_short_window_moves_some_under_more(page):

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import update
 
-from armillary.domain.crons import calendar, jobs, runs, slots, ticking
+from armillary.domain.crons import calendar, health, jobs, runs, slots, ticking
 from armillary.domain.crons.models import JobRow
 from tests.support.crons import DAY, HOUR, MINUTE, at, do
 
@@ -179,9 +179,10 @@ def test_a_run_whose_runner_died_is_lost_and_never_repeated_until_its_result_com
     assert (desk.states(), desk.runs()[0].reason, desk.needs()) == (["ok"], None, [])
 
 
-def test_a_stretch_of_misses_stays_in_needs_me_however_long_it_lasts(desk):
+def test_a_stretch_of_misses_stays_in_needs_me_and_counts_in_stats_however_long_it_lasts(desk):
     desk.save()
     for _ in range(3):
         desk.tick(40 * DAY + 10 * MINUTE)
     assert sum(run.slots for run in desk.runs()) == 120 * 24
+    assert [(job.runs, job.failed) for job in do(health.cron_health)] == [(health.JUDGED, health.JUDGED)]
     assert [need.title for need in desk.needs()] == ["Job was missed"]

@@ -1,7 +1,8 @@
-import { useId } from "react";
+import { useEffect, useId } from "react";
 import { type Job, type Runner, useRunners } from "../../api/crons";
 import { useHosts } from "../../api/hosts";
 import { Field, Select } from "../../components/Field";
+import { likelyHost } from "./draft";
 import { Warning } from "./Marks";
 import { type FieldsProps, VERBATIM } from "./ScheduleFields";
 import { AGENTS } from "./wording";
@@ -16,6 +17,9 @@ function limitsOf(runner: Runner, agent: Job["agent"]): string {
 export function AgentFields({ draft, change }: FieldsProps) {
   const folders = useId();
   const runners = useRunners().data?.runners;
+  useEffect(() => {
+    if (runners && draft.host === undefined) change({ host: likelyHost(runners) });
+  });
   const joined = useHosts().data?.hosts.filter((host) => host.state === "joined") ?? [];
   const runnerOf = (host: string | null | undefined) =>
     runners?.find((each) => (host ? each.host === host : each.isServers));

@@ -48,7 +48,7 @@ export function JobPage({ id, job }: { id: string; job: Job | undefined }) {
           }
           return (
             <div className="job-page">
-              <RunView key={shown} jobId={id} runId={shown} />
+              <RunView key={shown} jobId={id} runId={shown} chosen={shown === asked} />
               <nav className="card runs" aria-label="Runs">
                 {runs.map((run) => (
                   <RunLink key={run.id} run={run} shown={run.id === shown} />

@@ -10,11 +10,13 @@ import { costWords } from "../ask/wording";
 import { Sentence, SlotMark } from "./Marks";
 import { lengthOf, momentOf, TRIGGERS } from "./wording";
 
-export function RunView({ jobId, runId }: { jobId: string; runId: number }) {
+export function RunView({ jobId, runId, chosen }: { jobId: string; runId: number; chosen: boolean }) {
   const query = useRun(jobId, runId);
   const frame = useRef<HTMLElement>(null);
   // The link that chose it may be far down the list.
-  useEffect(() => void frame.current?.scrollIntoView({ block: "nearest" }), []);
+  useEffect(() => {
+    if (chosen) frame.current?.scrollIntoView({ block: "nearest" });
+  }, [chosen]);
   return (
     <section ref={frame} className="card run" aria-label="Run">
       <Loaded query={query} what="the run">

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { addDays, firstDay } from "./days";
-import { freeId, requestsFor } from "./draft";
+import { freeId, likelyHost, requestsFor } from "./draft";
 import { countStates, tally } from "./wording";
 
 const file = (value: unknown) => new TextEncoder().encode(`\ufeff${JSON.stringify(value)}`);
@@ -29,4 +29,16 @@ test("the week is around today unless the address names a real day", () => {
 
 test("states are counted in words", () => {
   expect(tally(countStates(["timed-out", "ok", "ok"]))).toBe("2 OK, 1 timed out");
+});
+
+test("a new job starts on a host that can run it", () => {
+  const server = { host: "server", isServers: true, online: true };
+  const laptop = { host: "laptop", isServers: false, online: true };
+  const lists = [
+    [],
+    [server, laptop],
+    [{ ...server, online: false }, laptop],
+    [{ ...laptop, online: false }],
+  ];
+  expect(lists.map(likelyHost)).toEqual([null, null, "laptop", "laptop"]);
 });

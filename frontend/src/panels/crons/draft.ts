@@ -1,4 +1,4 @@
-import type { Job, JobInput } from "../../api/crons";
+import type { Job, JobInput, Runner } from "../../api/crons";
 
 export type Draft = JobInput & Required<Pick<JobInput, "kind" | "agent" | "timeoutMs" | "expect">>;
 
@@ -17,6 +17,12 @@ export const BLANK: Draft = {
 export function draftOf(job: Job): Draft {
   const { running, nextRun, lastRun, currentRun, recent, description, warning, ...saved } = job;
   return saved;
+}
+
+/** For a new job: one that can run it, if any can. Null is the server, whose runner is listed first. */
+export function likelyHost(runners: readonly Pick<Runner, "host" | "isServers" | "online">[]): string | null {
+  const runner = runners.find((each) => each.online) ?? runners[0];
+  return runner && !runner.isServers ? runner.host : null;
 }
 
 /** Saving replaces the job of that id, so a new one must have an id that none has. */

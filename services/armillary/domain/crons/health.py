@@ -17,7 +17,7 @@ def cron_health(db: Session) -> list[CronHealth]:
     rows = db.execute(latest_of_each(JUDGED, RunRow.state.in_(("ok", *FAULTS)))).all()
     health = []
     for job in jobs:
-        runs = [run for run in rows if run[0] == job.id]
+        runs = [run for run in rows if run[0] == job.id for _ in range(min(run.slots, JUDGED))][:JUDGED]
         ok = sum(run.state == "ok" for run in runs)
         spans = [run.ended_at - run.started_at for run in runs if run.started_at is not None and run.state != "lost"]
         health.append(

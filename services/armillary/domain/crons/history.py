@@ -49,12 +49,12 @@ def find_runs(db: Session, *which: ColumnElement[bool], limit: int | None = None
     return [_view(*row) for row in db.execute(query.order_by(*NEWEST_FIRST).limit(limit))]
 
 
-def latest_of_each(count: int, *which: ColumnElement[bool]) -> Select[str, int, State, int | None, int | None]:
-    """The last runs of every job, newest first: its id, and their id, state, start and end."""
-    its = select(RunRow.id, RunRow.state, RunRow.started_at, RunRow.ended_at, RunRow.due_at)
+def latest_of_each(count: int, *which: ColumnElement[bool]) -> Select[str, int, State, int | None, int | None, int]:
+    """The last runs of every job, newest first: its id, and their id, state, start, end and slots."""
+    its = select(RunRow.id, RunRow.state, RunRow.started_at, RunRow.ended_at, RunRow.slots, RunRow.due_at)
     last = its.where(RunRow.job_id == JobRow.id, *which).order_by(*NEWEST_FIRST).limit(count).lateral()
-    query = select(JobRow.id, last.c.id, last.c.state, last.c.started_at, last.c.ended_at).join(last, true())
-    return query.order_by(last.c.due_at.desc(), last.c.id.desc())
+    query = select(JobRow.id, last.c.id, last.c.state, last.c.started_at, last.c.ended_at, last.c.slots)
+    return query.join(last, true()).order_by(last.c.due_at.desc(), last.c.id.desc())
 
 
 def past_runs(db: Session, job_id: str, limit: int, after: str | None) -> RunPage:
