@@ -3,6 +3,7 @@ import pytest
 from armillary.domain.assets import protocol
 from tests.support.mcp import call
 from tests.support.scans import Scanner, memory
+from tests.support.shares import share
 from tests.support.waiting import until
 
 FILES = {
@@ -53,7 +54,7 @@ def test_memories_hang_from_their_project_and_link_only_to_each_other(stack, hos
     assert stack.http.get(f"/api/note/{index}").status_code == 404
 
 
-def test_no_agent_and_no_search_finds_a_memory(stack, host):
+def test_no_agent_guest_or_search_finds_a_memory(stack, host):
     host.send(memories=[memory("/srv/kiln", FILES, "git@h.test:ann/kiln")])
     drawn(stack, 3)
     style = f"kiln.{host.name}.feedback_style"
@@ -63,6 +64,11 @@ def test_no_agent_and_no_search_finds_a_memory(stack, host):
     assert "Zirconium" not in str(call(host.http, "read_note", path=style))
     about = str(call(host.http, "read_note", path="kiln.md"))
     assert ("kiln" in about, "style" in about) == (True, False)
+
+    guest = share(stack, "kiln.md")
+    assert ("kiln" in guest.get("/graph").text, guest.get(f"/note/{style}").status_code) == (True, 404)
+    assert "style" not in guest.get("/graph").text + guest.get("/search", q="zirconium").text
+    stack.http.delete(f"/api/shares/{guest.id}")
 
 
 def test_too_many_files_are_refused(host):
