@@ -182,6 +182,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/memory-folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Memory Folders
+         * @description Claude Code's own memory folders, from the hosts that send them.
+         */
+        get: operations["memory_folders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/briefing": {
         parameters: {
             query?: never;
@@ -1347,6 +1367,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/sign-in-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Create Sign In Link
+         * @description A one-time link that signs another device in as the owner.
+         */
+        post: operations["create_sign_in_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/sign-out": {
         parameters: {
             query?: never;
@@ -1681,6 +1721,66 @@ export interface paths {
          * @description The sessions that have used a note, which is named by its id or path.
          */
         get: operations["use_of_note"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/replay": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Window
+         * @description The sessions, subagents and use of notes between two times, enough to show any moment between them.
+         */
+        get: operations["window"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/project": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Project Page
+         * @description What the agents have done in the project of a note, or in a repo or folder that no note claims.
+         */
+        get: operations["project_page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/project/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Sessions Of Project
+         * @description The latest first.
+         */
+        get: operations["sessions_of_project"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2037,7 +2137,7 @@ export interface components {
         };
         /**
          * AssetNote
-         * @description A scanned skill, agent or command, in the shape of a note.
+         * @description A scanned skill, agent, command or memory file, in the shape of a note.
          */
         AssetNote: {
             /** Id */
@@ -2218,6 +2318,21 @@ export interface components {
             challenges: components["schemas"]["Challenge"][];
             /** Next */
             next: number | null;
+        };
+        /** Change */
+        Change: {
+            /** At */
+            at: number;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "running" | "blocked" | "idle" | "failed" | "ended";
+            /**
+             * Says
+             * @description The prompt that it ran for, what it asked, or why it failed.
+             */
+            says: string | null;
         };
         /** Communities */
         Communities: {
@@ -2523,6 +2638,18 @@ export interface components {
              */
             reason?: string;
         };
+        /**
+         * Delegate
+         * @description One type of subagent.
+         */
+        Delegate: {
+            /** Type */
+            type: string;
+            /** Nodeid */
+            nodeId: string | null;
+            /** Runs */
+            runs: number;
+        };
         /** DeltaLine */
         DeltaLine: {
             /**
@@ -2729,6 +2856,29 @@ export interface components {
             kind: "frontmatter" | "body" | "tag" | "scan";
             /** Count */
             count: number;
+        };
+        /**
+         * Errand
+         * @description A subagent.
+         */
+        Errand: {
+            /** Id */
+            id: string;
+            /** Parentid */
+            parentId: string | null;
+            /** Type */
+            type: string;
+            /** Nodeid */
+            nodeId: string | null;
+            /** Description */
+            description: string | null;
+            /** Startedat */
+            startedAt: number;
+            /**
+             * Endedat
+             * @description If it reported no end, when its silence made it count as done.
+             */
+            endedAt: number;
         };
         /**
          * ErrorLine
@@ -3263,6 +3413,11 @@ export interface components {
             /** Briefing */
             briefing: boolean;
             /**
+             * Vault
+             * @description Where the host says that its own copy of the vault is.
+             */
+            vault: string | null;
+            /**
              * Backlog
              * @description Events waiting on the host at its last contact.
              */
@@ -3272,6 +3427,27 @@ export interface components {
              * @description Events that the host could not keep or the server could not read.
              */
             dropped: number;
+        };
+        /** HotFile */
+        HotFile: {
+            /**
+             * Place
+             * @description The key of its repo or folder.
+             */
+            place: string;
+            /**
+             * Path
+             * @description Inside that place.
+             */
+            path: string;
+            /** Sessions */
+            sessions: number;
+            /** Reads */
+            reads: number;
+            /** Writes */
+            writes: number;
+            /** Lastat */
+            lastAt: number;
         };
         /** IconChoice */
         IconChoice: {
@@ -3729,6 +3905,50 @@ export interface components {
             candidates: components["schemas"]["Weighed"][];
         };
         /**
+         * MemoryFolder
+         * @description Claude Code's memory of one project, on one host.
+         */
+        MemoryFolder: {
+            /** Hostid */
+            hostId: number;
+            /** Path */
+            path: string;
+            /**
+             * Project
+             * @description Its name. Null if the host cannot tell which folder it is.
+             */
+            project: string | null;
+            /**
+             * Nodeid
+             * @description The project's note or anchor.
+             */
+            nodeId: string | null;
+            /** Files */
+            files: components["schemas"]["MemoryListing"][];
+        };
+        /** MemoryFolders */
+        MemoryFolders: {
+            /** Folders */
+            folders: components["schemas"]["MemoryFolder"][];
+            /** Total */
+            total: number;
+        };
+        /** MemoryListing */
+        MemoryListing: {
+            /**
+             * Name
+             * @description Its path within the folder.
+             */
+            name: string;
+            /** Title */
+            title: string;
+            /**
+             * Nodeid
+             * @description Null until the graph has it.
+             */
+            nodeId: string | null;
+        };
+        /**
          * Mention
          * @description A note that links here, with the plain text around each link.
          */
@@ -4093,6 +4313,40 @@ export interface components {
             /** Filecount */
             fileCount: number;
         };
+        /** Project */
+        Project: {
+            /**
+             * Places
+             * @description Its repos and folders.
+             */
+            places: string[];
+            /** Sessions */
+            sessions: number;
+            /** Toolcalls */
+            toolCalls: number;
+            /** Lastat */
+            lastAt: number | null;
+            spend: components["schemas"]["Spend"];
+            /** Bymodel */
+            byModel: components["schemas"]["ModelSpend"][];
+            /**
+             * Hotfiles
+             * @description The 20 that the most sessions used, then the most written.
+             */
+            hotFiles: components["schemas"]["HotFile"][];
+            /** Agents */
+            agents: components["schemas"]["Worker"][];
+            /**
+             * Subagents
+             * @description The 50 that ran most.
+             */
+            subagents: components["schemas"]["Delegate"][];
+            /**
+             * Crons
+             * @description The ids of the jobs that run in it.
+             */
+            crons: string[];
+        };
         /** ProjectSpend */
         ProjectSpend: {
             usage: components["schemas"]["Usage"];
@@ -4328,6 +4582,23 @@ export interface components {
             outcome: components["schemas"]["Outcome"];
             /** Targetid */
             targetId: string | null;
+        };
+        /** Replay */
+        Replay: {
+            /** Sessions */
+            sessions: components["schemas"]["Track"][];
+            /** Touches */
+            touches: components["schemas"]["Touch"][];
+            /**
+             * Activity
+             * @description Prompts and tool calls, in equal parts of the window.
+             */
+            activity: number[];
+            /**
+             * Wholefrom
+             * @description Set if the window held too much: before this, some is left out.
+             */
+            wholeFrom: number | null;
         };
         /** Resume */
         Resume: {
@@ -4967,6 +5238,26 @@ export interface components {
              */
             token?: string | null;
         };
+        /** SignInLink */
+        SignInLink: {
+            /** Url */
+            url: string;
+            /**
+             * Qr
+             * @description The link as a QR code: a `data:` address of an image.
+             */
+            qr: string;
+            /**
+             * Expiresat
+             * @description In epoch milliseconds.
+             */
+            expiresAt: number;
+            /**
+             * Loopback
+             * @description Whether it names an address that no other device can reach.
+             */
+            loopback: boolean;
+        };
         /**
          * Span
          * @description A subagent.
@@ -5000,6 +5291,27 @@ export interface components {
             live?: true | null;
             /** Startunknown */
             startUnknown?: true | null;
+        };
+        /** Spend */
+        Spend: {
+            usage: components["schemas"]["Usage"];
+            /**
+             * Costusd
+             * @description Null if nothing in it has a known price.
+             */
+            costUsd: number | null;
+            /**
+             * Costcomplete
+             * @description If not, some model has no known price and the cost is a lower bound.
+             * @default true
+             */
+            costComplete: boolean;
+            /**
+             * Reportedusd
+             * @description The part of the cost that the agents reported themselves.
+             * @default 0
+             */
+            reportedUsd: number;
         };
         /** StartedRun */
         StartedRun: {
@@ -5337,6 +5649,36 @@ export interface components {
             plan: components["schemas"]["PlanItem"][];
             context: components["schemas"]["TraceContext"];
             resume: components["schemas"]["Resume"] | null;
+        };
+        /** Track */
+        Track: {
+            /** Sessionid */
+            sessionId: string;
+            /** Source */
+            source: string;
+            /** Host */
+            host: string;
+            /** Project */
+            project: string | null;
+            /** Nodeid */
+            nodeId: string | null;
+            /** Startedat */
+            startedAt: number;
+            /**
+             * Heard
+             * @description From and to when it was never silent for 20 seconds.
+             */
+            heard: [
+                number,
+                number
+            ][];
+            /**
+             * Changes
+             * @description Before silence and subagents are taken into account.
+             */
+            changes: components["schemas"]["Change"][];
+            /** Subagents */
+            subagents: components["schemas"]["Errand"][];
         };
         /** Trial */
         Trial: {
@@ -5738,6 +6080,20 @@ export interface components {
             /** Until */
             until: number;
         };
+        /**
+         * Worker
+         * @description One agent on one host.
+         */
+        Worker: {
+            /** Source */
+            source: string;
+            /** Host */
+            host: string;
+            /** Sessions */
+            sessions: number;
+            /** Lastat */
+            lastAt: number;
+        };
         /** Workplace */
         Workplace: {
             /** Place */
@@ -6090,6 +6446,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Differences"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    memory_folders: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MemoryFolders"];
                 };
             };
             /** @description What happened, and what to do. */
@@ -8396,6 +8784,35 @@ export interface operations {
             };
         };
     };
+    create_sign_in_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SignInLink"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
     sign_out: {
         parameters: {
             query?: never;
@@ -8948,6 +9365,110 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["NoteUsers"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    window: {
+        parameters: {
+            query: {
+                /** @description In epoch milliseconds. */
+                from: number;
+                /** @description In epoch milliseconds. */
+                to: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Replay"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    project_page: {
+        parameters: {
+            query: {
+                /** @description Its id on the graph. */
+                node: string;
+                /** @description In epoch milliseconds. */
+                since?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description What happened, and what to do. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ErrorReply"];
+                };
+            };
+        };
+    };
+    sessions_of_project: {
+        parameters: {
+            query: {
+                /** @description Its id on the graph. */
+                node: string;
+                /** @description In epoch milliseconds. */
+                since?: number;
+                limit?: number;
+                after?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FlowList"];
                 };
             };
             /** @description What happened, and what to do. */
