@@ -14,6 +14,7 @@ def test_a_project_moves_column_with_its_status_and_opens_in_the_reader(page, st
 
     write_files(stack.vault, {"projects/Kiln.md": "---\nstatus: done\n---\nFired."})
     page.get_by_role("region", name="done").get_by_role("link", name="Kiln").click()
+    page.get_by_role("link", name="Open the note").click()
     expect(page.get_by_role("region", name="Reader")).to_contain_text("Fired.")
 
 

@@ -10,13 +10,14 @@ import { refreshLint, refreshLintSoon } from "../api/lint";
 import { refreshFacts } from "../api/memory";
 import { patchNeeds, refreshApprovals } from "../api/needs";
 import { refreshNotes } from "../api/notes";
+import { refreshProjects } from "../api/projects";
 import { refreshSearch } from "../api/search";
 import { refreshExposures, refreshShares } from "../api/shares";
 import { refreshStats } from "../api/stats";
 import { patchIndexStatus } from "../api/status";
 import { refreshSessionFiles, refreshSessions } from "../api/traces";
 import type { BoardChange, FilesChange, IndexStatus, VaultChange } from "../api/types";
-import { refreshUse } from "../api/use";
+import { refreshUse, refreshUseOfCopies } from "../api/use";
 import { refreshWhispers } from "../api/whisper";
 import { refreshWorkplaces } from "../api/workplaces";
 import { editedFiles } from "./edits";
@@ -27,6 +28,7 @@ export const HANDLERS = {
     patchBoard(change);
     refreshFlows(change);
     refreshSessions(change);
+    refreshProjects();
     refreshStats();
     refreshWorkplaces();
   },
@@ -35,15 +37,20 @@ export const HANDLERS = {
   "cron-output": refreshOutput,
   crons(list: JobList) {
     patchCrons(list);
+    refreshProjects();
     refreshStats();
   },
   files(change: FilesChange) {
     refreshWorkplaces();
     refreshSessionFiles(change);
     refreshLintSoon();
+    refreshProjects();
     refreshUse();
   },
-  hosts: patchHosts,
+  hosts(list: Parameters<typeof patchHosts>[0]) {
+    patchHosts(list);
+    refreshUseOfCopies(list.hosts);
+  },
   icons: patchIcons,
   index(status: IndexStatus) {
     patchIndexStatus(status);
@@ -53,6 +60,7 @@ export const HANDLERS = {
   memory: refreshFacts,
   needs: patchNeeds,
   shares: refreshShares,
+  use: refreshUse,
   vault(change: VaultChange) {
     patchGraph(change);
     editedFiles.set(change.files);
@@ -60,6 +68,7 @@ export const HANDLERS = {
     refreshExposures();
     refreshFacets();
     refreshLint();
+    refreshProjects();
     refreshUse();
     refreshNotes();
   },

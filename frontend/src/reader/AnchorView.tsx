@@ -3,6 +3,7 @@ import type { GraphNode } from "../api/types";
 import { NodeGlyph } from "../design/NodeGlyph";
 import { useGroupColor } from "../design/useGroupColor";
 import { nodeHref } from "../routing";
+import { ProjectLink } from "./ProjectLink";
 
 /** A repo or a folder that agents work in and that no note claims. */
 export function AnchorView({ node }: { node: GraphNode }) {
@@ -20,6 +21,7 @@ export function AnchorView({ node }: { node: GraphNode }) {
           No note claims this {node.type}. Add this to a project note’s frontmatter, and that note takes its
           place.
         </p>
+        <ProjectLink id={node.id} />
       </header>
       <div className="prose">
         <pre>

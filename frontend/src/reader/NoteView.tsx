@@ -3,13 +3,22 @@ import type { Note } from "../api/types";
 import { Chip } from "../components/Chip";
 import { href } from "../routing";
 import { Backlinks } from "./Backlinks";
+import { ProjectLink } from "./ProjectLink";
 import { Properties } from "./Properties";
 import { Prose } from "./Prose";
 import { Related } from "./Related";
+import { Use } from "./Use";
 
 function factsHref(path: string): string {
   const [, archived, topic] = /^@memory\/(archive\/)?(.*)\.md$/is.exec(path) ?? [];
   return href("memory", "facts", { topic, state: archived && "archived" });
+}
+
+function isProject({ type, path, frontmatter }: Note): boolean {
+  return (
+    type === "project" ||
+    (!path.startsWith("@") && type !== "template" && Boolean(frontmatter.repo || frontmatter.dir))
+  );
 }
 
 export function NoteView({ note }: { note: Note }) {
@@ -34,6 +43,7 @@ export function NoteView({ note }: { note: Note }) {
             <Chip href={factsHref(note.path)}>Open these facts in Memory</Chip>
           </p>
         )}
+        {isProject(note) && <ProjectLink id={note.id} />}
         {note.tags.length > 0 && (
           <ul className="note-tags" aria-label="Tags">
             {note.tags.map((tag) => (
@@ -57,6 +67,7 @@ export function NoteView({ note }: { note: Note }) {
         <p className="note-aside">This note has no text yet.</p>
       )}
       <Backlinks target={note.path} heading="Backlinks" none="No other note links here." />
+      <Use path={note.path} />
       <Related path={note.path} />
     </>
   );

@@ -73,7 +73,7 @@ export function useBrainRoute() {
       const address = link?.getAttribute("href");
       if (!link || !address?.startsWith("#/brain")) return;
       const next = parseRoute(address);
-      link.setAttribute("href", href(next.panel, next.target, { ...next.params, ...view }));
+      link.setAttribute("href", href(next.panel, next.target, { ...view, ...next.params }));
     },
   };
 }

@@ -16,7 +16,7 @@ import { measureStage, watchStage } from "./sky/stage";
 const MAX_PULSES = 40;
 
 /** Runs a `Sky` on the elements that take the returned refs, and keeps it equal to `given`, while `active`. */
-export function useSky(given: Omit<Content, "look">, active = true) {
+export function useSky(given: Omit<Content, "look">, active = true, past = false) {
   const root = useRef<HTMLDivElement>(null);
   const canvas = useRef<HTMLCanvasElement>(null);
   const overlay = useRef<HTMLCanvasElement>(null);
@@ -24,7 +24,7 @@ export function useSky(given: Omit<Content, "look">, active = true) {
   const { theme } = useTheme();
   const groupColor = useGroupColor();
   const face = useFaces();
-  const look = useMemo(() => readLook(theme, groupColor, face), [theme, groupColor, face]);
+  const look = useMemo(() => readLook(theme, groupColor, face, past), [theme, groupColor, face, past]);
   const content = { ...given, look };
   const latest = useRef(content);
 
@@ -43,18 +43,21 @@ export function useSky(given: Omit<Content, "look">, active = true) {
     followKeyboard(canvas.current, made, life.signal);
     watchStage(element, () => made.update(latest.current, measureStage(element)), life.signal);
     document.fonts.addEventListener("loadingdone", () => made.reletter(), { signal: life.signal });
-    const unsubscribe = editedFiles.subscribe(() => {
-      const paths = editedFiles.get();
-      if (paths.length <= MAX_PULSES) made.addOverlay(pulse(paths, prefersStillness()));
-    });
     setSky(made);
     return () => {
       life.abort();
-      unsubscribe();
       made.destroy();
       setSky(null);
     };
   }, [active]);
+
+  useLayoutEffect(() => {
+    if (!sky || past) return;
+    return editedFiles.subscribe(() => {
+      const paths = editedFiles.get();
+      if (paths.length <= MAX_PULSES) sky.addOverlay(pulse(paths, prefersStillness()));
+    });
+  }, [sky, past]);
 
   return { sky: active ? sky : null, root, canvas, overlay };
 }

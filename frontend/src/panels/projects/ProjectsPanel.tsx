@@ -1,5 +1,5 @@
 import "./projects.css";
-import { useMemo } from "react";
+import { lazy, Suspense, useMemo } from "react";
 import { useGraph } from "../../api/graph";
 import type { GraphNode, Workplace } from "../../api/types";
 import { useWorkplaces } from "../../api/workplaces";
@@ -8,15 +8,27 @@ import { count } from "../../components/count";
 import { Loaded } from "../../components/Loaded";
 import { Page, PageHeader } from "../../components/Page";
 import { ShowMore } from "../../components/ShowMore";
-import { Empty } from "../../components/States";
-import { nodeHref } from "../../routing";
+import { Empty, Loading } from "../../components/States";
+import { href, useRoute } from "../../routing";
 import { type Column, projectColumns } from "./columns";
 import { Phase } from "./Phase";
 import { HostsHere, Workplaces } from "./Workplaces";
 
 const TAGS_SHOWN = 4;
 
+const ProjectPage = lazy(() => import("./ProjectPage"));
+
 export default function ProjectsPanel() {
+  const { target } = useRoute();
+  if (!target) return <Board />;
+  return (
+    <Suspense fallback={<Loading label="Loading the project…" />}>
+      <ProjectPage id={target} />
+    </Suspense>
+  );
+}
+
+function Board() {
   const graph = useGraph();
   const nodes = graph.data?.nodes;
   const places = useWorkplaces().data?.places ?? [];
@@ -80,7 +92,7 @@ function StatusColumn({ column, places }: { column: Column; places: Workplace[] 
 function ProjectCard({ project, places }: { project: GraphNode; places: Workplace[] }) {
   const { title, description, tags, degree, updated } = project;
   return (
-    <a className="card project" href={nodeHref(project)}>
+    <a className="card project" href={href("projects", project.id)}>
       <h3>{title}</h3>
       {description && <p>{description}</p>}
       {tags.length > 0 && (

@@ -7,7 +7,7 @@ import { Chip } from "../../components/Chip";
 import { count } from "../../components/count";
 import { ShowMore } from "../../components/ShowMore";
 import { StateGlyph } from "../../design/StateGlyph";
-import { href, nodeHref } from "../../routing";
+import { href } from "../../routing";
 import { STATE_LABELS } from "../agents/board";
 
 const SESSIONS_SHOWN = 3;
@@ -44,7 +44,7 @@ function PlaceCard({ place, node }: { place: Workplace; node: GraphNode | undefi
     <article className="card workplace" aria-label={name}>
       <header>
         <h3 className="truncate" title={place.place.replace(/^dir:/, "")}>
-          {node ? <a href={nodeHref(node)}>{name}</a> : name}
+          {node ? <a href={href("projects", node.id)}>{name}</a> : name}
         </h3>
         {collides && (
           <Chip tone="danger">

@@ -7,9 +7,10 @@ import { Segmented } from "../../../components/Segmented";
 import { StateGlyph } from "../../../design/StateGlyph";
 import { AgentFace } from "../../../faces/FaceGlyph";
 import { agentKey } from "../../../faces/faces";
-import { href } from "../../../routing";
+import { href, navigate } from "../../../routing";
 import { STATE_LABELS } from "../../agents/board";
 import type { Body } from "../model/scene";
+import { useWindow } from "../past/usePast";
 import { useMotionChoice } from "../sky/motion";
 import type { Sky } from "../sky/Sky";
 import { rowsOf, type Traffic, type Visible } from "../traffic/survey";
@@ -24,10 +25,15 @@ const MOTIONS = [
   { value: "off", label: "Off" },
 ] as const;
 
+/** A card shows the present, so from the past a row leads to the whole session. */
+const openSession = (sessionId: string) => navigate(href("sessions", sessionId));
+
 /** Runs the live marks, and says in words what they show. It starts folded where it would cover the sky. */
 export function Now({ sky, reading, ...visible }: Visible & { sky: Sky | null; reading: boolean }) {
   const id = useId();
   const { traffic, loading, error } = useTraffic(sky, visible);
+  const past = useWindow() !== null;
+  const name = past ? "Then" : "Now";
   const motion = useMotionChoice();
   const [chosen, setChosen] = useState<boolean | null>(null);
   const [card, setCard] = useState<string | null>(null);
@@ -38,9 +44,9 @@ export function Now({ sky, reading, ...visible }: Visible & { sky: Sky | null; r
 
   return (
     <>
-      <section className="brain-now" aria-label="Now" data-covers="" data-open={open ? "" : undefined}>
+      <section className="brain-now" aria-label={name} data-covers="" data-open={open ? "" : undefined}>
         <button type="button" aria-expanded={open} aria-controls={id} onClick={() => setChosen(!open)}>
-          <b>Now</b> {error ? "unknown" : loading ? "…" : <Tally traffic={traffic} />}
+          <b>{name}</b> {error ? "unknown" : loading ? "…" : <Tally traffic={traffic} past={past} />}
           <ChevronDown />
         </button>
         <div id={id} hidden={!open}>
@@ -52,7 +58,8 @@ export function Now({ sky, reading, ...visible }: Visible & { sky: Sky | null; r
                   sky={sky}
                   session={session}
                   bodies={visible.scene.byId}
-                  onCard={setCard}
+                  past={past}
+                  onCard={past ? openSession : setCard}
                 />
               ))}
             </ul>
@@ -60,12 +67,18 @@ export function Now({ sky, reading, ...visible }: Visible & { sky: Sky | null; r
           {error && <p>The sessions did not load. {error.message}</p>}
           {!error && !loading && listed.length + hidden.length === 0 && (
             <p>
-              A project lights up while an agent works in it. <a href={href("agents")}>See the board</a>
+              {past ? (
+                "No agent was at work at this moment."
+              ) : (
+                <>
+                  A project lights up while an agent works in it. <a href={href("agents")}>See the board</a>
+                </>
+              )}
             </p>
           )}
           {unlisted + hidden.length > 0 && (
             <p>
-              <a href={href("agents")}>
+              <a href={href(past ? "sessions" : "agents")}>
                 {[unlisted > 0 && `${unlisted} more`, hidden.length > 0 && `${hidden.length} hidden here`]
                   .filter(Boolean)
                   .join(", ")}
@@ -83,15 +96,15 @@ export function Now({ sky, reading, ...visible }: Visible & { sky: Sky | null; r
   );
 }
 
-function Tally({ traffic: { listed, hidden } }: { traffic: Traffic }) {
+function Tally({ traffic: { listed, hidden }, past }: { traffic: Traffic; past: boolean }) {
   const all = [...listed, ...hidden];
   const blocked = all.filter(({ state }) => state === "blocked").length;
   return (
     <>
       <span data-live={all.length > 0 ? "" : undefined}>
-        {all.length > 0 ? `${all.length} live` : "quiet"}
+        {all.length > 0 ? `${all.length} ${past ? "active" : "live"}` : "quiet"}
       </span>{" "}
-      <span role="status">
+      <span role="status" aria-live={past ? "off" : undefined}>
         {blocked > 0 && (
           <>
             <StateGlyph state="blocked" size={11} />
@@ -107,10 +120,11 @@ interface RowProps {
   sky: Sky;
   session: Session;
   bodies: ReadonlyMap<string, Body>;
+  past: boolean;
   onCard(sessionId: string): void;
 }
 
-const Row = memo(function Row({ sky, session, bodies, onCard }: RowProps) {
+const Row = memo(function Row({ sky, session, bodies, past, onCard }: RowProps) {
   const { state, host, activity, nodeId, sessionId } = session;
   const body = bodies.get(nodeId ?? "");
   const name = body?.node.title ?? session.project ?? sessionId;
@@ -145,8 +159,8 @@ const Row = memo(function Row({ sky, session, bodies, onCard }: RowProps) {
       </div>
       <button
         type="button"
-        aria-label={`Card of ${name} on ${host}`}
-        title="Show its card"
+        aria-label={`${past ? "Session" : "Card"} of ${name} on ${host}`}
+        title={past ? "Open its session" : "Show its card"}
         onClick={() => onCard(sessionId)}
       >
         <PanelTop />

@@ -2,6 +2,7 @@ import { StateGlyph } from "../../../design/StateGlyph";
 import { useStore } from "../../../store";
 import { STATE_LABELS } from "../../agents/board";
 import type { Body } from "../model/scene";
+import { WAYS } from "../model/ways";
 import type { Sky } from "../sky/Sky";
 import { CARD_ROWS } from "../view/card";
 
@@ -21,6 +22,12 @@ export function Workers({ sky, body }: { sky: Sky; body: Body }) {
       state: "running" as const,
       who: `${session.host} · Working${session.project ? ` for ${session.project}` : ""}`,
       what: subagent.description,
+    })),
+    ...site.touches.map(({ host, how }) => ({
+      key: `${host}\n${how}`,
+      state: "running" as const,
+      who: `${host} · ${WAYS[how]}`,
+      what: null,
     })),
   ];
   return (

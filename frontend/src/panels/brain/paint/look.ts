@@ -9,7 +9,10 @@ export interface Look {
   inkSoft: string;
   inkFaint: string;
   accent: string;
+  /** Of the marks of activity: cyan, but violet for the past. */
   live: string;
+  liveGlow: string;
+  liveCore: string;
   danger: string;
   sans: string;
   serif: string;
@@ -17,7 +20,13 @@ export interface Look {
   face(nodeId: string): Face;
 }
 
-export function readLook(theme: Theme, groupColor: Look["groupColor"], face: Look["face"]): Look {
+export function readLook(
+  theme: Theme,
+  groupColor: Look["groupColor"],
+  face: Look["face"],
+  past = false,
+): Look {
+  const live = token(past ? "--violet" : "--live");
   return {
     dark: theme === "dark",
     paper: token("--bg"),
@@ -25,7 +34,9 @@ export function readLook(theme: Theme, groupColor: Look["groupColor"], face: Loo
     inkSoft: token("--ink-soft"),
     inkFaint: token("--ink-faint"),
     accent: token("--accent"),
-    live: token("--live"),
+    live,
+    liveGlow: theme === "dark" ? live : past ? "#a57be8" : "#2bb8d1",
+    liveCore: past ? "#f1e6ff" : "#d9faff",
     danger: token("--danger"),
     sans: token("--font-ui"),
     serif: token("--font-serif"),

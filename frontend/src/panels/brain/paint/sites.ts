@@ -37,7 +37,7 @@ function around(centre: Point, bearing: number, radius: number): Point {
 /** Returns whether what it drew moves. `level` is 1 when hot and 0.5 when warm. */
 export function drawSite(brush: Brush, site: Site, level: number): boolean {
   const { pen, frame, time, plain } = brush;
-  const { body, sessions, moons, errands, heat } = site;
+  const { body, sessions, moons, errands, touches, heat } = site;
   const at = locate(body, frame);
   if (!at) return false;
   const { look } = frame.subject;
@@ -47,8 +47,9 @@ export function drawSite(brush: Brush, site: Site, level: number): boolean {
   const orbiting = sessions.filter(({ state }) => state !== "blocked");
 
   if (!plain || blocked) {
-    const color = look.dark ? (blocked ? look.accent : look.live) : blocked ? "#e0a83c" : "#2bb8d1";
-    const resting = errands.length === 0 && !blocked && !sessions.some(({ state }) => state === "running");
+    const color = blocked ? (look.dark ? look.accent : "#e0a83c") : look.liveGlow;
+    const resting =
+      errands.length + touches.length === 0 && !blocked && !sessions.some(({ state }) => state === "running");
     const glow = resting ? level / 2 : level;
     drawHalo(pen, at, radius * (sessions.length > 0 ? 2 + 1.5 * glow : 1.7 + glow), color, glow * 0.6);
   }
@@ -58,7 +59,7 @@ export function drawSite(brush: Brush, site: Site, level: number): boolean {
 
   pen.strokeStyle = look.live;
   pen.lineWidth = 1;
-  if (orbiting.length > 0 || errands.length > 0) {
+  if (orbiting.length > 0 || errands.length + touches.length > 0) {
     pen.globalAlpha = ink * (sessions.length > 0 ? 0.5 : 0.85);
     traceCircle(pen, at, radius);
     pen.stroke();

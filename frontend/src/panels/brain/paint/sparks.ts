@@ -35,10 +35,10 @@ export function traceCircle(pen: Pen, { x, y }: Point, radius: number): void {
 
 /** A point of light: white at heart on the night sky, and a dot of ink on paper. */
 export function drawSpark({ pen, frame, plain }: Brush, at: Point, radius: number, alpha: number): void {
-  const { dark, live } = frame.subject.look;
+  const { dark, live, liveCore } = frame.subject.look;
   if (dark && !plain) drawHalo(pen, at, radius * 4.5, live, alpha * 0.75);
   pen.globalAlpha = alpha;
-  pen.fillStyle = dark && !plain ? "#d9faff" : live;
+  pen.fillStyle = dark && !plain ? liveCore : live;
   traceCircle(pen, at, radius);
   pen.fill();
 }

@@ -18,6 +18,6 @@ export function describePointed(body: Body, { camera, clear }: Rig, { sites }: T
   if (!contains(clear, at.x, at.y)) return null;
   const site = sites.get(body);
   const neighbours = body.neighbours.map((other) => toScreen(camera, other));
-  const workers = site ? site.sessions.length + site.errands.length : 0;
+  const workers = site ? site.sessions.length + site.errands.length + site.touches.length : 0;
   return { body, ...at, card: placeCard(at, neighbours, clear, workers) };
 }

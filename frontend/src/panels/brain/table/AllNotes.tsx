@@ -2,6 +2,7 @@ import "./table.css";
 import { ArrowDown, ArrowUp, ChevronDown, ChevronLeft, ChevronRight } from "lucide-react";
 import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
 import { Button, IconButton } from "../../../components/Button";
+import { ToggleChip } from "../../../components/Chip";
 import { formatNumber } from "../../../components/count";
 import { Select } from "../../../components/Field";
 import { Empty } from "../../../components/States";
@@ -11,6 +12,8 @@ import { orderGroups } from "../layout/rings";
 import { type Band, SCHEMES, type Scheme } from "../model/bands";
 import type { Body } from "../model/scene";
 import type { Walk } from "../model/walk";
+import { NEVER_USED } from "../model/ways";
+import { useWindow } from "../past/usePast";
 import type { Visible } from "../traffic/survey";
 import type { BrainRoute } from "../useBrainRoute";
 import type { Facets } from "../useFacets";
@@ -91,6 +94,7 @@ export default function AllNotes({ route, walk, selected, facets, ...visible }: 
   const colorOf = (body: Body) => colouring?.of.get(body)?.color ?? groupColor(body.node.group);
   const fold = (key: string) =>
     setFolded(new Set(folded.has(key) ? [...folded].filter((each) => each !== key) : [...folded, key]));
+  const unusedOnly = params.colour === NEVER_USED.colour && params.hide === NEVER_USED.hide;
   const size = (lit ?? shown).size;
 
   return (
@@ -101,6 +105,9 @@ export default function AllNotes({ route, walk, selected, facets, ...visible }: 
           {size < scene.bodies.length && `${formatNumber(size)} of `}
           {formatNumber(scene.bodies.length)}
         </output>
+        <ToggleChip pressed={unusedOnly} onToggle={() => setParams(unusedOnly ? { hide: null } : NEVER_USED)}>
+          Never used
+        </ToggleChip>
         <Select
           label="Group by"
           value={params.flat ? "none" : route.scheme}
@@ -208,13 +215,14 @@ function stepRows(event: KeyboardEvent<HTMLElement>): void {
 }
 
 function Heading({ column, sort }: { column: Column; sort: Sort }) {
+  const past = useWindow() !== null;
   const sorted = sort.column === column;
   const next = sorted ? { column, descending: !sort.descending } : firstSort(column);
   const order = sort.descending ? "descending" : "ascending";
   return (
     <th scope="col" data-column={column} aria-sort={sorted ? order : undefined}>
       <button type="button" onClick={() => setParams({ sort: formatSort(next) })}>
-        {HEADINGS[column]}
+        {past && column === "now" ? "Then" : HEADINGS[column]}
         {sorted && (sort.descending ? <ArrowDown /> : <ArrowUp />)}
       </button>
     </th>

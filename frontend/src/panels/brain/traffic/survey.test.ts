@@ -112,3 +112,13 @@ test("500 sessions make a bounded number of routes", () => {
   const traffic = survey(sessions, { scene: large, shown: new Set(large.bodies), lit: null }, 0);
   expect([traffic.listed.length, traffic.routes.size]).toEqual([500, MAX_ROUTES]);
 });
+
+test("a note in use is lit, and while that is fresh its session travels to it instead of radiating", () => {
+  const read = { nodeId: "a", sessionId: "s", host: "laptop", how: "read", at: 0 } as const;
+  const at = (now: number, visible = all) =>
+    survey([inKiln("s", { lastSeen: now })], visible, now, [read, read]);
+  expect([lights(at(0)), ways(at(0))]).toEqual([["kiln", "a"], ["kiln>a:1"]]);
+  expect([...at(30_000).sites.values()][1]).toMatchObject({ heat: "warm", touches: [read] });
+  expect(lights(at(90_000))).toEqual(["kiln"]);
+  expect(lights(at(0, { ...all, shown: without("a") }))).toEqual(["kiln"]);
+});

@@ -1,8 +1,9 @@
 import type { Session, Subagent } from "../../../api/types";
+import type { Touch } from "../../../api/use";
 import { type Body, compareIds, type Scene } from "../model/scene";
-import { type Heat, heatOf, hotter, isLive } from "./heat";
+import { type Heat, heatOf, heatOfTouch, hotter, isLive } from "./heat";
 
-/** A live body: a project with sessions in it, or an agent that is at work for some. */
+/** A live body: a project with sessions in it, an agent that is at work for some, or a note that they use. */
 export interface Site {
   body: Body;
   heat: Heat;
@@ -11,13 +12,15 @@ export interface Site {
   moons: number;
   /** The subagents that this body stands for. */
   errands: { session: Session; subagent: Subagent }[];
+  /** The latest use of this note in each way from each host, the latest first. */
+  touches: Touch[];
 }
 
 export interface Route {
   from: Body;
   to: Body;
   heat: Heat;
-  /** The subagents that were sent this way. A lone session's ray has none. */
+  /** The subagents that were sent this way, or 1 for a note in use. A lone session's ray has none. */
   travellers: number;
 }
 
@@ -43,7 +46,12 @@ const MAX_RADIANT = 6;
 const RAYS = 4;
 
 /** Who lights what. `now` is on the server's clock. */
-export function survey(sessions: readonly Session[], { scene, shown, lit }: Visible, now: number): Traffic {
+export function survey(
+  sessions: readonly Session[],
+  { scene, shown, lit }: Visible,
+  now: number,
+  touches: readonly Touch[] = [],
+): Traffic {
   const bodyOf = (id: string | null | undefined) => (id ? scene.byId.get(id) : undefined);
   const inSight = (body: Body | undefined): body is Body =>
     body !== undefined && shown.has(body) && (lit?.has(body) ?? true);
@@ -54,7 +62,7 @@ export function survey(sessions: readonly Session[], { scene, shown, lit }: Visi
   const radiant = new Map<Body, Heat>();
 
   function light(body: Body, heat: Heat): Site {
-    const site = sites.get(body) ?? { body, heat, sessions: [], moons: 0, errands: [] };
+    const site = sites.get(body) ?? { body, heat, sessions: [], moons: 0, errands: [], touches: [] };
     site.heat = hotter(site.heat, heat);
     sites.set(body, site);
     return site;
@@ -92,6 +100,19 @@ export function survey(sessions: readonly Session[], { scene, shown, lit }: Visi
     if (home && working.length === 0 && session.state === "running" && radiant.size < MAX_RADIANT) {
       radiant.set(home.body, hotter(radiant.get(home.body) ?? "dark", heat));
     }
+  }
+
+  const homes = new Map(listed.map(({ sessionId, nodeId }) => [sessionId, bodyOf(nodeId)]));
+  for (const touch of touches.toReversed()) {
+    const [note, heat] = [bodyOf(touch.nodeId), heatOfTouch(touch, now)];
+    if (heat === "dark" || !inSight(note)) continue;
+    const seen = light(note, heat).touches;
+    if (!seen.some(({ host, how }) => host === touch.host && how === touch.how)) seen.push(touch);
+    const from = homes.get(touch.sessionId ?? "");
+    if (heat !== "hot" || !inSight(from) || from === note) continue;
+    if (!routes.has(`errand\n${from.id}\n${note.id}`)) join(from, note, heat, 1);
+    // Rays only suggest a project's notes, and beside real use they would mislead.
+    radiant.delete(from);
   }
 
   for (const [body, heat] of radiant) {

@@ -21,10 +21,10 @@ export function useTraffic(sky: Sky | null, { scene, shown, lit }: Visible) {
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: a sweep means that the clock has moved on
   const { traffic, coolsAt } = useMemo(() => {
-    const { sessions = [], at = null } = moment ?? {};
+    const { sessions = [], touches = [], at = null } = moment ?? {};
     const now = at ?? serverNow();
-    const coolsAt = at === null ? nextCooling(sessions, now) : null;
-    return { traffic: survey(sessions, { scene, shown, lit }, now), coolsAt };
+    const coolsAt = at === null ? nextCooling(sessions, now, touches) : null;
+    return { traffic: survey(sessions, { scene, shown, lit }, now, touches), coolsAt };
   }, [moment, scene, shown, lit, sweeps]);
 
   useEffect(() => {
