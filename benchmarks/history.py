@@ -6,16 +6,24 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.seeded_history import LONG, LONG_STEPS, USUAL, seed_history
+from sqlalchemy import update
+
+from armillary.domain.demo import fleet
+from armillary.domain.hosts.models import Host
+from armillary.infra.clock import now_ms
+from armillary.infra.db import transaction
+from benchmarks.seeded_history import LONG, LONG_STEPS, NOTES, USUAL, seed_history
 from tests.support.stack import Stack
 
 TARGET_MS = 200
 REPEATS = 11
+DAY = 86_400_000
 
 
 def routes(stack: Stack) -> dict[str, str]:
     long, trace = f"{LONG_STEPS:,} steps", f"/api/sessions/{LONG}/trace"
     have = "".join(block["digest"] for block in stack.get(trace)["blocks"][:-1])
+    now, project = now_ms(), fleet.PROJECTS[0]
     return {
         "list of sessions": "/api/sessions",
         "list of flows": "/api/flows",
@@ -29,6 +37,14 @@ def routes(stack: Stack) -> dict[str, str]:
         "  only its news": f"{trace}?have={have}",
         "  40 details": f"{trace}/details?" + "&".join(f"key=c{number}" for number in range(100, 140)),
         "  plan and context": f"{trace}/summary",
+        "use of all notes": "/api/use",
+        "use just now": "/api/use/recent",
+        "use of a note": f"/api/use/note/{NOTES[0][0]}",
+        "use of a project note": f"/api/use/note/{project}",
+        "project": f"/api/project?node={project}",
+        "  its sessions": f"/api/project/sessions?node={project}",
+        "replay, a day": f"/api/replay?from={now - 11 * DAY}&to={now - 10 * DAY}",
+        "replay, 30 days": f"/api/replay?from={now - 30 * DAY}&to={now}",
     }
 
 
@@ -45,9 +61,19 @@ def report(stack: Stack, name: str, path: str) -> None:
     print(f"{name:22}{figures}{'  over the target' if median > TARGET_MS else ''}", flush=True)
 
 
+def seed(stack: Stack, *events: int) -> int:
+    """Every session reads notes in its host's copy of the vault."""
+    projects = {f"projects/{name}.md": f"---\ndir: {fleet.HOME}/{name}\n---" for name in fleet.PROJECTS}
+    stack.set_vault(projects | {path: "A lesson." for paths in NOTES for path in paths})
+    total = seed_history(stack, *events)
+    with transaction() as db:
+        db.execute(update(Host).values(report={"vault": [fleet.VAULT]}))
+    return total
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory(prefix="armillary-benchmark-") as folder, Stack(Path(folder)) as stack:
-        print(f"{seed_history(stack, *map(int, sys.argv[1:2])):,} events")
+        print(f"{seed(stack, *map(int, sys.argv[1:2])):,} events")
         print(f"{'ms':22}{'median':>8}{'worst':>8}{'gateway CPU':>13}{'kB':>8}")
         for name, path in routes(stack).items():
             report(stack, name, path)

@@ -26,6 +26,7 @@ from tests.support.waiting import until
 LONG = "long-session"
 LONG_STEPS = 5_000
 USUAL = "demo-live-1"
+NOTES = [[f"lessons/{name}-{number}.md" for number in range(4)] for name in fleet.PROJECTS]
 _DAY = 86_400_000
 _QUARTER = 900_000
 _TIMES = frozenset({"started_at", "last_seen", "ended_at", "phase_since", "at", "wall", "clock", "start"})
@@ -63,7 +64,7 @@ def _long_session() -> Iterator[dict[str, Any]]:
 
 def _derive_originals() -> None:
     began, sessions = now_ms() - 2 * _DAY, dict[tuple[str, str], list[dict[str, Any]]]()
-    for cue in fleet.script([Repo(f"{fleet.HOME}/{name}") for name in fleet.PROJECTS]):
+    for cue in fleet.script([Repo(f"{fleet.HOME}/{name}") for name in fleet.PROJECTS], NOTES):
         sessions.setdefault((cue.source, cue.payload["session_id"]), []).append(cue.payload)
     store(*(spooled(payloads, source, began=began, step=2_000) for (source, _), payloads in sessions.items()))
     store(spooled(list(_long_session()), began=began, step=2_000))

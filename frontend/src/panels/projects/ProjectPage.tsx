@@ -2,7 +2,7 @@ import "../crons/crons.css";
 import "../flows/flows.css";
 import "../stats/stats.css";
 import "./page.css";
-import { ChevronLeft } from "lucide-react";
+import { ArrowLeft } from "lucide-react";
 import { useJobs } from "../../api/crons";
 import { useGraph } from "../../api/graph";
 import { type Project, useProject, useProjectSessions } from "../../api/projects";
@@ -33,7 +33,7 @@ export default function ProjectPage({ id }: { id: string }) {
   return (
     <Page>
       <a className="cron-back" href={href("projects")}>
-        <ChevronLeft /> Projects
+        <ArrowLeft /> All projects
       </a>
       <Loaded query={useGraph()} what="the project">
         {(graph) => {

@@ -3,6 +3,7 @@ import { type KeyboardEvent, type Ref, useId, useState } from "react";
 import { formatNumber } from "../../../components/count";
 import { NodeGlyph } from "../../../design/NodeGlyph";
 import { useGroupColor } from "../../../design/useGroupColor";
+import { usePhone } from "../../../shell/usePhone";
 import { groupName } from "../model/groups";
 import type { Body } from "../model/scene";
 
@@ -31,6 +32,7 @@ export function FilterBox({
   onOpen,
   onLeave,
 }: FilterBoxProps) {
+  const phone = usePhone();
   const id = useId();
   const color = useGroupColor();
   const [focused, setFocused] = useState(false);
@@ -72,7 +74,7 @@ export function FilterBox({
           aria-expanded={listed && results.length > 0}
           aria-controls={id}
           aria-activedescendant={listed && active >= 0 ? `${id}-${active}` : undefined}
-          placeholder="Filter or #tag"
+          placeholder={phone ? "Filter" : "Filter or #tag"}
           autoCapitalize="off"
           autoComplete="off"
           spellCheck={false}

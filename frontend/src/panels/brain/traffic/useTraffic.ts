@@ -47,10 +47,12 @@ export function useTraffic(sky: Sky | null, { scene, shown, lit }: Visible) {
   return { traffic, loading: !moment && !error, error };
 }
 
+/** A note that has cooled keeps its ring but gives up its bold name, or a busy fleet would bury the sky in them. */
 function beaconsOf({ sites }: Traffic) {
   return new Map(
     [...sites.values()]
       .slice(0, MAX_SITES)
+      .filter(({ sessions, errands, heat }) => sessions.length + errands.length > 0 || heat === "hot")
       .map((site) => [site.body, { reach: reachOf(site), blocked: isBlocked(site) }]),
   );
 }
