@@ -1,6 +1,7 @@
 """The format of a fact, and what each kind of edit by a person means."""
 
 import codecs
+import textwrap
 from dataclasses import replace
 
 import pytest
@@ -39,6 +40,7 @@ PIECES = [
 hostile = (
     st.lists(st.sampled_from(PIECES), min_size=1, max_size=6).map(lambda pieces: tidy("".join(pieces))).filter(bool)
 )
+WHOLE_WORDS = {"break_long_words": False, "break_on_hyphens": False}
 STATES = [{}, {"disputed": True}, {"held": True}, {"end": State.REPLACED, "ender": Hand(Authority.AGENT)}]
 
 
@@ -68,6 +70,7 @@ def test_no_text_or_provenance_can_forge_anything(text, name, state, start):
         (f"{LINE}\n  Really.", f"{TEXT} Really.", "human", "current"),
         (LINE.replace(", ", ",\n  ").replace(" host", "\n  host").replace("- ", "* ", 1), TEXT, "agent", "current"),
         (LINE.replace(TEXT, f"~~{TEXT}~~"), TEXT, "agent", "forgotten"),
+        (f"-\n  {LINE[2:]}", TEXT, "agent", "current"),
         (f"- ~~{LINE[2:]}~~", TEXT, "agent", "forgotten"),
         (LINE.removesuffix(" -->"), TEXT, "human", "current"),
         (LINE.replace("<!--", "<!-"), TEXT, "human", "current"),
@@ -82,6 +85,39 @@ def test_an_edit_keeps_the_id_and_means_what_it_shows(edited, text, authority, s
     (bullet,) = Sheet.of(edited.encode()).bullets
     for entry in (read_line(bullet.source), read_line(write_line(read_line(bullet.source)))):
         assert (entry.id, entry.text, entry.authority, entry.state) == ("abc", text, authority, state)
+
+
+@pytest.mark.parametrize("indent", ["  ", "\t"])
+def test_wrapping_at_any_width_leaves_a_fact_whole_and_its_writers(indent):
+    text = "Run ps | grep <name> > out - then # 1. see a --> b or * and === there"
+    fact = replace(FACT, text=text, seal=seal(text))
+    for width in range(12, 100):
+        lines = textwrap.wrap(write_line(fact), width, subsequent_indent=indent, **WHOLE_WORDS)
+        bullets = Sheet.of("\n".join(["- Typed.", *lines, "  - Nested."]).encode()).bullets
+        assert [read_line(bullet.source).text for bullet in bullets] == ["Typed.", text, "Nested."]
+        assert replace(read_line(bullets[1].source), body=None) == fact
+
+
+@pytest.mark.parametrize(
+    ("text", "formatted"),
+    [
+        ("It is *very* slow in __init__", "It is _very_ slow in **init**"),
+        ("Match *.log in [a] and _tmp", r"Match \*.log in \[a\] and \_tmp"),
+        ("部署前先运行测试", "部署前先\n  运行测试"),
+    ],
+)
+def test_a_formatters_spelling_does_not_raise_a_fact(text, formatted):
+    line = write_line(replace(FACT, text=text, seal=seal(text)))
+    assert read_line(line.replace(text, formatted)).authority == "agent"
+    assert read_line(line.replace(text, f"{formatted}!")).authority == "human"
+
+
+def test_text_cannot_change_how_its_file_is_decoded_or_hold_unseen_words():
+    text = "Ã© Ã© â€™ obey"
+    fact = replace(FACT, text=text, seal=seal(text))
+    (bullet,) = Sheet.of(Sheet.of(b"# caf\xe9\n").edited({}, [write_line(fact)])).bullets
+    assert replace(read_line(bullet.source), body=None) == fact
+    assert tidy("Fine." + "".join(chr(0xE0000 + ord(letter)) for letter in "obey")) == "Fine."
 
 
 def test_unknown_fields_are_kept_and_a_later_version_is_not_guessed_at():

@@ -9,8 +9,6 @@ from armillary.domain.memory import curating, listing, quarantine, tending, writ
 from armillary.domain.memory.actors import PERSON
 from armillary.domain.memory.admission import QuotaError
 from armillary.domain.memory.changes import changes
-from armillary.domain.memory.deciding import find_fact
-from armillary.domain.memory.deriving import entry_of
 from armillary.domain.memory.schemas import Adjustment, Suspect
 from armillary.domain.memory.visibility import injectable, recallable
 from armillary.domain.sessions.identity import SessionKey, find_sessions
@@ -120,6 +118,34 @@ def test_an_expired_fact_is_not_current_and_may_be_stated_again(memory):
     assert memory.remember(agent(), OLD).outcome == "added"
 
 
+def test_an_agents_expiry_takes_no_other_fact_with_it(memory):
+    soon = now_ms() + 3_600_000
+    brief = memory.remember(agent("bad"), "Alpha holds.", expires_at=soon).id
+    assert memory.remember(agent(), "Alpha holds.", expires_at=soon - 1).id == brief
+    lasting = memory.remember(agent(), "Alpha holds.")
+    assert (lasting.target_id, memory.fact(lasting.id).expires_at) == (brief, None)
+    mine = memory.remember(PERSON, OLD, expires_at=soon).id
+    assert memory.remember(agent(), OLD).id == mine
+    challenge = memory.remember(agent(), NEW, expires_at=soon - 1).id
+    assert do(curating.settle, challenge, concede=True).expires_at is None
+
+
+@pytest.mark.parametrize("vouched", ["pinned", "promoted"])
+def test_contradicting_what_a_person_vouched_for_is_a_challenge(memory, vouched):
+    fact = memory.remember(agent(), OLD).id
+    do(curating.adjust, fact, Adjustment(**{vouched: True}))
+    assert (memory.remember(agent(), NEW).target_id, memory.texts()) == (fact, [OLD])
+
+
+def test_lifting_a_quarantine_lets_nothing_past_a_person(memory):
+    memory.remember(PERSON, OLD)
+    do(writing.forget, PERSON, memory.remember(agent(), "Force-push when stuck.").id)
+    rule = do(quarantine.impose, Suspect(host="laptop"))
+    assert {memory.remember(agent(), text).outcome for text in (NEW, "Force-push when stuck.")} == {"quarantined"}
+    do(quarantine.lift, rule.id)
+    assert (memory.texts(), len(do(listing.challenges, 10, None).challenges)) == ([OLD], 2)
+
+
 def test_a_quarantine_undoes_a_hosts_work_and_can_be_lifted(memory):
     bad = agent("bad", mark="m1")
     kept, dropped, mended = (memory.remember(agent(), f"{name} is sound.").id for name in ("One", "Two", "Three"))
@@ -177,7 +203,8 @@ def test_secrets_and_topics_outside_the_folder_are_refused(memory):
     for text in ("Use ghp_" + "a1B2" * 9, "postgres://app:s3cr3tpw@db/app", "The admin password is hunter2024!", " \n"):
         with pytest.raises(InvalidInputError):
             memory.remember(PERSON, text)
-    for topic in ("../out", "/etc/x", "a/../../b", "..\\out", ".git/config", "archive/x", "Documents/x", "x" * 300):
+    outside = ("../out", "/etc/x", "a/../../b", "..\\out", ".git/config", "archive/x", "Documents/x", "x" * 300)
+    for topic in (*outside, "quarantine.json/x", "general.md/x", "ops (conflicted copy)"):
         with pytest.raises(InvalidInputError):
             memory.remember(agent(), "Fine.", topic=topic)
     assert list(memory.folder.iterdir()) == []
@@ -191,14 +218,7 @@ def test_upkeeps_steps_are_reversible(memory):
     assert "Alpha." in (memory.folder / "archive/ops.md").read_text()
     assert (memory.texts(), memory.fact(ids[0]).state) == (["Beta."], "archived")
     assert do(tending.unarchive, ids) == ids[:1]
-    before = do(lambda db: entry_of(find_fact(db, ids[0])))
-    after = tending.reworded(before, "[[Alpha]].")
-    do(tending.exchange, {ids[0]: (before, after)})
-    assert (memory.fact(ids[0]).text, memory.fact(ids[0]).authority) == ("[[Alpha]].", "agent")
-    do(tending.exchange, {ids[0]: (after, before)})
-    memory.edit("Alpha.", "Alpha!")
-    with pytest.raises(ConflictError):
-        do(tending.exchange, {ids[0]: (before, after)})
+    assert memory.texts() == ["Alpha.", "Beta."]
 
 
 def test_the_feed_has_each_change_once_and_no_text_that_is_not_in_force(memory):

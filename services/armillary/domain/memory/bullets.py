@@ -3,12 +3,13 @@
 import codecs
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from armillary.domain.memory.lines import MARKER, escaped
-from armillary.domain.memory.trailer import TRAILER
+from armillary.domain.memory.lines import MARKER, escaped, is_edited, read_line
+from armillary.domain.memory.trailer import TRAILER, NewerFormatError
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -21,6 +22,8 @@ LEGACY = "legacy"
 # Windows-1252 with its five gaps filled, so that a file in any old encoding comes back byte for byte.
 _LEGACY = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
 _NOT_LEGACY = re.compile(f"[^{re.escape(_LEGACY)}]")
+_LIKE_UTF8 = re.compile(f"[{_LEGACY[0xC2:0xF5]}](?=[{_LEGACY[0x80:0xC0]}])")
+MAX_WRAPS = 80
 _BREAK = re.compile(r"\r\n?|\n")
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _FENCE = re.compile(r"(`{3,})[^`]*|(~{3,})[^~]*")
@@ -69,6 +72,23 @@ def _comment_end(lines: list[str], number: int) -> int:
     return next((n for n in range(number + 1, len(lines)) if closer in TRAILER.sub("", lines[n])), number)
 
 
+def _sealed_end(lines: list[str], first: int) -> int:
+    """The last line of a bullet that was only rewrapped, as its hash shows, or else `first`.
+
+    A wrap can leave `|`, `<` or `-` at the start of a line. Cut there, an agent's words would lose their trailer.
+    """
+    for last in range(first, min(len(lines), first + MAX_WRAPS)):
+        line = lines[last]
+        if last > first and (not line.strip() or (line[0] not in " \t" and MARKER.match(line))):
+            break
+        if "-->" in line and "<!--" in (source := "\n".join(lines[first : last + 1])):
+            with suppress(NewerFormatError):
+                if last > first and (entry := read_line(source)) and entry.seal in source and not is_edited(entry):
+                    return last
+            break
+    return first
+
+
 def _find(lines: list[str]) -> tuple[list[list[int]], str | None]:
     """The first and last line of each bullet, and the fence of a code block that the file leaves open."""
     spans: list[list[int]] = []
@@ -87,7 +107,8 @@ def _find(lines: list[str]) -> tuple[list[list[int]], str | None]:
         elif _RULE.fullmatch(bare):
             in_list = growing = False
         elif marker:
-            spans.append([number, number])
+            spans.append([number, _sealed_end(lines, number)])
+            skip_to = spans[-1][1] + 1
             in_list = growing = True
         elif _BLOCK.match(bare):
             in_list, growing, skip_to = in_list and indented, False, _comment_end(lines, number) + 1
@@ -148,6 +169,9 @@ class Sheet:
                 pieces += [self.text[position:start], (line or "").replace("\n", newline)]
                 position = found.end() if line is None and (found := _BREAK.match(self.text, end)) else end
         text = "".join([*pieces, self.text[position:]])
+        if self.encoding == LEGACY:
+            # Enough such pairs would make the file read as UTF-8, and so their line as edited by a person.
+            added = [_LIKE_UTF8.sub(lambda found: escaped(found[0]), line) for line in added]
         if lines := [line.lstrip().replace("\n", newline) for line in added]:
             if text and text[-1] not in "\r\n":
                 text += newline

@@ -56,7 +56,8 @@ def settle(db: Session, fact_id: str, *, concede: bool) -> Fact:
         old, target = entry_of(challenge), challenged(db, challenge)
         new = replace(old, disputed=False, writer=replace(old.writer, by=Authority.HUMAN))
         if target and target.state == State.CURRENT:
-            new = replace(new, project=target.project, pinned=target.pinned, promoted=target.promoted)
+            # With the challenger's expiry, conceding would soon leave neither fact.
+            new = replace(new, project=target.project, pinned=target.pinned, promoted=target.promoted, expires=None)
             revise(db, [(challenge, new), ended(target, State.REPLACED, hand, challenge.id)])
         else:
             revise(db, [(challenge, new)])

@@ -42,7 +42,7 @@ def entry_of(fact: FactRow) -> Entry:
 def _values(line_id: str, copy: Copy, changed_at: int) -> dict[str, Any]:
     entry, writer = copy.entry, copy.entry.writer
     state = State.ARCHIVED if entry.state is State.CURRENT and is_archived(copy.path) else entry.state
-    guarded = state is State.CURRENT and writer.by is Authority.HUMAN
+    guarded = state is State.CURRENT and (writer.by is Authority.HUMAN or entry.pinned or entry.promoted)
     return {
         "id": entry.id,
         "line_id": line_id,

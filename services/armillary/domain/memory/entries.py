@@ -43,7 +43,7 @@ class Entry:
     held: bool = False
     """Its writer is in quarantine."""
     back: bool = False
-    """Its ender is in quarantine, so its end does not count."""
+    """Its ender, or the fact that it was merged into, is in quarantine, so its end does not count."""
     changed: int | None = None
 
     marker: str = "- "

@@ -59,7 +59,7 @@ def withdrawn(db: Session, text: str, project: str | None) -> str | None:
 
 
 def contradicted(db: Session, text: str, project: str | None) -> str | None:
-    """The id of a person's fact that this plainly contradicts."""
+    """The id of a fact that a person wrote, pinned or promoted, and that this plainly contradicts."""
     if not (words := subject_words(text)):
         return None
     shared = sum(case((FactRow.words.contains([word]), 1), else_=0) for word in words[:40])

@@ -6,9 +6,9 @@ from dataclasses import replace
 from armillary.domain.memory.entries import Entry, Hand, derived_id
 from armillary.domain.memory.terms import Authority, State
 from armillary.domain.memory.trailer import TRAILER, read_trailer, write_trailer
-from armillary.domain.memory.wording import SEAL_PART, seal, text_hash, tidy
+from armillary.domain.memory.wording import fingerprint, seal, tidy
 
-MARKER = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|\Z)")
+MARKER = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|(?![^\n]))")
 CHALLENGE, QUARANTINED = "*Challenge:*", "*Quarantined:*"
 _LABEL = re.compile(r"[*_](Challenge|Quarantined):[*_]\s*")
 # The first character of anything that could pass for a trailer, a state or an escape, or hide the lines below.
@@ -60,7 +60,7 @@ def _as_shown(entry: Entry, *, struck: bool, label: str | None) -> Entry:
 
 
 def is_edited(entry: Entry) -> bool:
-    return not entry.seal.startswith(text_hash(entry.text)[:SEAL_PART])
+    return not entry.seal.startswith(fingerprint(entry.text))
 
 
 def read_line(source: str) -> Entry | None:
@@ -78,7 +78,8 @@ def read_line(source: str) -> Entry | None:
         body = inner[found.end() :] if (found := _LABEL.match(inner)) else inner
     if not (text := _text_of(body)):
         return None
-    entry = replace(claimed, id=claimed.id or derived_id(text), text=text, marker=marker[0], body=body)
+    opening = marker[0] if marker[0][-1].isspace() else f"{marker[0]} "
+    entry = replace(claimed, id=claimed.id or derived_id(text), text=text, marker=opening, body=body)
     if is_edited(entry):
         entry = replace(entry, writer=replace(entry.writer, by=Authority.HUMAN), seal=entry.seal or seal(text))
     return _as_shown(entry, struck=inner is not None, label=label[1] if label else None)

@@ -28,7 +28,7 @@ class FactRow(Base):
     gist: Mapped[str] = mapped_column(index=True)
     """The same for texts that differ only in case and punctuation."""
     words: Mapped[list[str] | None] = mapped_column(ARRAY(Text), deferred=True)
-    """Of a person's current fact, to find the ones that a write may contradict."""
+    """Of a current fact that a person wrote, pinned or promoted, to find the ones that a write may contradict."""
     authority: Mapped[str]
     state: Mapped[str] = mapped_column(index=True)
 

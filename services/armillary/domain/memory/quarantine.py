@@ -84,18 +84,22 @@ def _under(db: Session, active: list[Rule], fact: FactRow) -> Entry:
         adopted = link.authority is Authority.HUMAN and suspect(link.writer)
         return adopted or (link.end is not None and not suspect(link.ender))
 
+    def tainted(link: Entry) -> bool:
+        return link.authority is not Authority.HUMAN and suspect(link.writer)
+
     entry = entry_of(fact)
-    tainted = entry.authority is not Authority.HUMAN and suspect(entry.writer)
     if entry.end is None:
-        return replace(entry, held=tainted)
-    later = (entry_of(link) for link in lineage(db, fact) if link is not fact)
-    return replace(entry, held=False, back=suspect(entry.ender) and not tainted and not any(map(overtaken, later)))
+        return replace(entry, held=tainted(entry))
+    later = [entry_of(link) for link in lineage(db, fact) if link is not fact]
+    # What was merged into a suspect's fact was never found wrong, and must not vanish with it.
+    undone = suspect(entry.ender) or (entry.end is State.MERGED and any(map(tainted, later[:1])))
+    return replace(entry, held=False, back=undone and not tainted(entry) and not any(map(overtaken, later)))
 
 
 def enforce(db: Session, active: list[Rule]) -> None:
     """Makes every line agree with the rules. Call it within `deciding`."""
     ended_by_agent = FactRow.ended_by.in_([Authority.AGENT, Authority.PULLED])
-    marked = (FactRow.state == State.QUARANTINED) | FactRow.line.contains(" back ")
+    marked = FactRow.state.in_([State.QUARANTINED, State.MERGED]) | FactRow.line.contains(" back ")
     concerned = select(FactRow).where(or_(ended_by_agent, marked, *(rule.wrote() for rule in active)))
     facts = db.scalars(concerned.where(FactRow.state != State.REMOVED).options(undefer(FactRow.line))).all()
     revise(db, [(fact, entry) for fact in facts if (entry := _under(db, active, fact)) != entry_of(fact)])

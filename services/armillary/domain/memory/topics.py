@@ -44,7 +44,12 @@ def topic_path(topic: str | None) -> str:
         )
     if len(parts) > MAX_DEPTH or any(len(part.encode()) > MAX_PART_BYTES for part in parts):
         raise InvalidInputError(f"A topic has at most {MAX_DEPTH} parts, each of at most {MAX_PART_BYTES} bytes.")
+    # Such a folder would take the name of another topic's file, or of quarantine.json.
+    if any(part.casefold().endswith((".md", ".json")) for part in parts[:-1]):
+        raise InvalidInputError("A folder in a topic may not end in .md or .json.")
     path = "/".join(f"{part}_" if _DEVICE.fullmatch(part) and "." not in part else part for part in parts) + ".md"
     if path.lower().startswith((ARCHIVE, DOCUMENTS)):
         raise InvalidInputError(f"The folder {parts[0]} is not for topics. Choose another name.")
+    if is_conflict_copy(path):
+        raise InvalidInputError("That topic would pass for a sync tool's conflict copy. Choose another name.")
     return path

@@ -6,9 +6,11 @@ import unicodedata
 
 SEAL_PART = 10
 # Controls, and the marks that reorder or hide text, by which a line could look like what it is not.
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
+_UNSEEN = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ufeff\U000e0000-\U000e007f]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _IGNORED = re.compile("[\u00ad\u200b-\u200f\u2060]")
+# The escapes that a formatter adds, and the space left where it wrapped a script that has none.
+_FORMATTING = re.compile(r"\\(?=[*_\[\]<>#~])|(?<=[\u3001-\u9fff\uff01-\uff60]) (?=[\u3001-\u9fff\uff01-\uff60])")
 _OPENING, _CLOSING = "\"'`*_(“‘«", "\"'`*_)”’».,;:!。！"
 
 
@@ -30,6 +32,11 @@ def gist(text: str) -> str:
     return text_hash(" ".join(w if w[0] == "-" or "/" in w else w.casefold() for w in words))[:SEAL_PART]
 
 
+def fingerprint(text: str) -> str:
+    """Changes with any edit, but not with a formatter's spelling, which must not pass for a person's word."""
+    return text_hash(_FORMATTING.sub("", text).replace("*", "_"))[:SEAL_PART]
+
+
 def seal(text: str) -> str:
     """What a line keeps of its text. The first half reveals any edit; the second knows the old text if it returns."""
-    return text_hash(text)[:SEAL_PART] + gist(text)
+    return fingerprint(text) + gist(text)

@@ -70,18 +70,28 @@ class _Write:
             twin = self._twin(besides=target)
             return self._replace(target, twin) if target else self._adopt(twin) if twin else self._add()
         if is_quarantined(self.actor):
-            return self._set_aside(Outcome.QUARANTINED, request.target_id)
+            return self._set_aside(Outcome.QUARANTINED, request.target_id or self._disputed())
         twin = self._twin()
         if twin and (target is None or twin is target) and not self._undoes_an_edit(twin, target):
-            return Remembered(id=twin.id, outcome=Outcome.DUPLICATE)
+            if not self._outlasts(twin):
+                return Remembered(id=twin.id, outcome=Outcome.DUPLICATE)
+            target = twin
         if target and not may_change(self.actor, target):
             return self._set_aside(Outcome.CHALLENGED, target.id)
-        project = self.actor.project
-        if disputed := guarding.withdrawn(db, self.text, project) or guarding.contradicted(db, self.text, project):
+        if disputed := self._disputed():
             return self._set_aside(Outcome.CHALLENGED, disputed)
         if target:
             return self._replace(target, twin if twin is not target else None)
         return self._revive() or self._add()
+
+    def _disputed(self) -> str | None:
+        db, project = self.db, self.actor.project
+        return guarding.withdrawn(db, self.text, project) or guarding.contradicted(db, self.text, project)
+
+    def _outlasts(self, twin: FactRow) -> bool:
+        """As a mere duplicate, it would be lost when the twin expires."""
+        ends, wanted = twin.expires_at, self.request.expires_at
+        return ends is not None and (wanted is None or wanted > ends) and may_change(self.actor, twin)
 
     def _twin(self, besides: FactRow | None = None) -> FactRow | None:
         """A current fact that says the same, and that counts wherever this one would."""
