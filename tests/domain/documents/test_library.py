@@ -10,6 +10,7 @@ from armillary.domain.documents import conversion
 from armillary.domain.documents.formats.choosing import read_file
 from armillary.domain.documents.library import list_documents, remove_document, store_document
 from armillary.domain.documents.note import file_name
+from armillary.domain.memory import saving
 from armillary.domain.search.privacy import is_private
 from armillary.domain.vault.frontmatter import split_frontmatter
 from armillary.infra.db import transaction
@@ -55,6 +56,45 @@ def test_a_refresh_never_overwrites_an_edit(folder, old, new):
     assert [put("Two.", beside=True), put("Three.")] == [("added", "kiln 2.md"), ("refreshed", "kiln 2.md")]
     assert note.read_text() == edited
     assert sorted(document.edited for document in list_documents(10, 0).documents) == [False, True]
+
+
+def test_uploads_of_one_name_are_separate_documents_and_each_can_be_refreshed(folder):
+    def upload(text, source=None):
+        with transaction() as db:
+            imported = store_document(db, read_file("a.md", text.encode()), "report.md", source)
+        return imported.outcome, imported.document.source
+
+    assert [upload("Sales."), upload("Tax."), upload("Sales."), upload("Tax."), upload("VAT.", "report.md (2)")] == [
+        ("added", "report.md"),
+        ("added", "report.md (2)"),
+        ("unchanged", "report.md"),
+        ("unchanged", "report.md (2)"),
+        ("refreshed", "report.md (2)"),
+    ]
+    assert sorted(note.read_text().split()[-1] for note in folder.iterdir()) == ["Sales.", "VAT."]
+
+
+def test_a_save_at_the_last_moment_of_a_refresh_is_kept(folder, monkeypatch):
+    put("One.")
+    note, swap = folder / "kiln.md", saving._swap
+
+    def save_then_swap(*arguments):
+        monkeypatch.setattr(saving, "_swap", swap)
+        (folder / ".saved").write_text(note.read_text() + "Mine.")
+        (folder / ".saved").replace(note)
+        return swap(*arguments)
+
+    monkeypatch.setattr(saving, "_swap", save_then_swap)
+    assert put("Two.") == ("kept", "kiln.md")
+    assert note.read_text().endswith("One.\nMine.")
+
+
+def test_a_new_version_of_a_private_note_is_private(folder):
+    put("One.")
+    note = folder / "kiln.md"
+    note.write_text(note.read_text().replace("format:", "private: true\nformat:"))
+    assert [put("Two.", beside=True)[0], put("Two.")[0], put("Three.")[0]] == ["added", "unchanged", "refreshed"]
+    assert is_private("a.md", (folder / "kiln 2.md").read_text(), ())
 
 
 def test_an_editor_that_only_changes_quotes_and_line_endings_has_made_no_edit(folder):

@@ -1,12 +1,14 @@
 """The `documents` folder. Its files are the only record."""
 
-import os
-import stat
-from collections.abc import Iterator
-from contextlib import contextmanager
+import re
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -14,6 +16,8 @@ from sqlalchemy.orm import Session
 from armillary.domain.documents.formats.converted import Converted
 from armillary.domain.documents.note import Stamp, one_line, read_stamp, stem_for, write_note
 from armillary.domain.documents.schemas import DocumentPage, Imported, ImportedDocument
+from armillary.domain.memory import saving
+from armillary.domain.search.privacy import is_private
 from armillary.domain.vault.decoding import decode, fold, nfc, open_file, read_bytes, shown_path
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.parsing import stem_of
@@ -27,6 +31,8 @@ from armillary.infra.settings import get_settings
 MAX_SOURCE = 2_000
 HEAD_BYTES = 16_384
 KEPT = "You have edited this note, so it was left as it is. The new version can be imported beside it."
+NAMESAKE = "An earlier file had the same name, and its note is as it was."
+TRIES = 5
 _UNREAD = Stamp(None, None, None, None, None, edited=True)
 
 
@@ -88,43 +94,90 @@ def _writing(db: Session) -> Iterator[None]:
         raise UnavailableError(f"Cannot write in {_folder()}: {error.strerror}. Nothing was changed.") from None
 
 
-def store_document(db: Session, converted: Converted, name: str, source: str, *, beside: bool = False) -> Imported:
-    """Adds a note, or refreshes the one from this source. With `beside`, an edited one gets a fresh neighbour."""
-    source = one_line(source) or name
+def store_document(
+    db: Session, converted: Converted, name: str, source: str | None, *, beside: bool = False
+) -> Imported:
+    """Adds a note, or refreshes the one from this source. With `beside`, an edited one gets a fresh neighbour.
+
+    With no source it refreshes nothing, since two files may have one name.
+    """
+    source = one_line(source or "")
     if len(source) > MAX_SOURCE:
         raise InvalidInputError(f"Cannot import {name}: its source is longer than {MAX_SOURCE:,} characters.")
-    text = write_note(converted, name, source, datetime.now(UTC))
-    new, notice = read_stamp(text), converted.notice
-    with _writing(db), _draft(text) as draft:
-        # Only now, with the slow part done, so that an edit has the least time to slip in before the rename.
-        earlier = [(known, _stamp(known)) for known in [known for known, head in _heads() if head.source == source]]
-        known, stamp = min(earlier, key=lambda each: (each[1].edited, each[1].seal != new.seal), default=("", _UNREAD))
-        if known and stamp.seal == new.seal and not (beside and stamp.edited):
-            return Imported(outcome="unchanged", document=_described(known, stamp), notice=notice)
-        if known and not stamp.edited:
-            draft.chmod(stat.S_IMODE((_folder() / known).stat().st_mode))
-            draft.replace(_folder() / known)
-            return Imported(outcome="refreshed", document=_described(known, new), notice=notice)
-        if known and not beside:
-            return Imported(outcome="kept", document=_described(known, stamp), notice=KEPT)
-        draft.replace(_folder() / (free := _free_name(stem_for(name))))
-        return Imported(outcome="added", document=_described(free, new), notice=notice)
+    with _writing(db):
+        _folder().mkdir(parents=True, exist_ok=True)
+        for _ in range(TRIES):
+            with suppress(saving.MovedError):
+                return _refresh(converted, name, source, beside) if source else _add(converted, name)
+            time.sleep(0.05)
+    raise UnavailableError(f"Another program keeps the note of {name} open or keeps saving it. Try again.")
 
 
-@contextmanager
-def _draft(text: str) -> Iterator[Path]:
-    """Hidden from the index, and on the disk before it takes a note's place."""
-    _folder().mkdir(parents=True, exist_ok=True)
-    draft = _folder() / ".import.tmp"
-    draft.unlink(missing_ok=True)
-    try:
-        with draft.open("xb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        yield draft
-    finally:
-        draft.unlink(missing_ok=True)
+class _Note(NamedTuple):
+    name: str
+    content: saving.Content
+    stamp: Stamp
+    private: bool
+
+
+def _notes(names: Iterable[str]) -> list[_Note]:
+    notes = []
+    for name in names:
+        if (content := saving.read(_folder(), name)) is None:
+            raise saving.MovedError
+        text = decode(content.data).text
+        private = is_private(f"{DOCUMENTS}/{name}", text, get_settings().private_folders)
+        notes.append(_Note(name, content, read_stamp(text), private))
+    return notes
+
+
+def _holding(notes: list[_Note], converted: Converted, name: str) -> list[_Note]:
+    """Those that were imported with this very text, the unedited first."""
+
+    def holds(stamp: Stamp) -> bool:
+        forms = (converted, replace(converted, private=True))
+        texts = (write_note(form, name, stamp.source or "", datetime.now(UTC)) for form in forms)
+        return any(read_stamp(text).seal == stamp.seal for text in texts)
+
+    return sorted((note for note in notes if holds(note.stamp)), key=lambda note: note.stamp.edited)
+
+
+def _write(converted: Converted, name: str, source: str, kin: list[_Note], old: _Note | None = None) -> Imported:
+    """Raises `MovedError` if `old` is saved meanwhile. A new version of a private note is private too."""
+    private = converted.private or any(note.private for note in kin)
+    text = write_note(replace(converted, private=private), name, source, datetime.now(UTC))
+    path = old.name if old else _free_name(stem_for(name))
+    with (
+        saving.folder_of(_folder(), path) as (folder, file),
+        saving.draft(folder, text.encode(), old.content.status if old else None) as drafted,
+    ):
+        saving.install(folder, drafted, file, old.content.data if old else None)
+    document = _described(path, read_stamp(text))
+    return Imported(outcome="refreshed" if old else "added", document=document, notice=converted.notice)
+
+
+def _refresh(converted: Converted, name: str, source: str, beside: bool) -> Imported:
+    earlier = _notes(known for known, head in _heads() if head.source == source)
+    unedited = [note for note in earlier if not note.stamp.edited]
+    if same := _holding(unedited if unedited or beside else earlier, converted, name):
+        return Imported(outcome="unchanged", document=_described(same[0].name, same[0].stamp), notice=converted.notice)
+    if earlier and not (unedited or beside):
+        return Imported(outcome="kept", document=_described(earlier[0].name, earlier[0].stamp), notice=KEPT)
+    return _write(converted, name, source, earlier, unedited[0] if unedited else None)
+
+
+def _add(converted: Converted, name: str) -> Imported:
+    """Its source is its name, numbered if that is taken, so that each can be refreshed on its own."""
+    alike = re.compile(rf"{re.escape(name)}(?: \(\d+\))?")
+    namesakes = _notes(known for known, head in _heads() if alike.fullmatch(head.source or ""))
+    if same := _holding(namesakes, converted, name):
+        return Imported(outcome="unchanged", document=_described(same[0].name, same[0].stamp), notice=converted.notice)
+    taken = {note.stamp.source for note in namesakes}
+    source = next(each for n in count(1) if (each := name if n == 1 else f"{name} ({n})") not in taken)
+    imported = _write(converted, name, source, namesakes)
+    if namesakes:
+        imported.notice = " ".join(filter(None, (imported.notice, NAMESAKE)))
+    return imported
 
 
 def _free_name(stem: str) -> str:

@@ -45,7 +45,7 @@ async def import_document(
     def store() -> Imported:
         converted = convert(shown, data, encoding)
         with transaction() as db:
-            return store_document(db, converted, shown, source or name, beside=beside)
+            return store_document(db, converted, shown, source, beside=beside)
 
     return await to_thread.run_sync(store, limiter=_CONVERTERS)
 

@@ -56,8 +56,7 @@ export default function DocumentsView() {
         <div>
           <p>Drop files here</p>
           <p className="memory-hint">
-            PDF, Word, text or markdown, up to {MAX_MIB} MiB. A file with the name of an earlier one refreshes
-            it.
+            PDF, Word, text or markdown, up to {MAX_MIB} MiB. For a new version, refresh its document below.
           </p>
         </div>
         <Button variant="primary" onClick={() => pick()}>

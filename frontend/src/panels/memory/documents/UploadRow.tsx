@@ -39,7 +39,7 @@ export function UploadRow({ upload: { id, file, options, result, error } }: { up
 
   function again(changed: ImportOptions) {
     dismissUpload(id);
-    upload(file, { ...options, ...changed });
+    upload(file, { ...options, source: result?.document.source ?? options.source, ...changed });
   }
 
   return (
