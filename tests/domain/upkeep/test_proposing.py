@@ -56,6 +56,7 @@ def test_a_rejected_proposal_stays_away_and_one_whose_fact_changes_lapses(memory
 
 def test_work_follows_what_changed_and_not_all_pairs(memory, monkeypatch):
     compared, relation = [], proposing.relation
+    monkeypatch.setattr(proposing, "NEIGHBOURS", 12)
     monkeypatch.setattr(proposing, "relation", lambda *pair: compared.append(pair) or relation(*pair))
     write_files(memory.folder, {"ops.md": "".join(f"- Shard {number} is sealed\n" for number in range(40))})
     memory.tend()
@@ -68,6 +69,13 @@ def test_work_follows_what_changed_and_not_all_pairs(memory, monkeypatch):
     memory.add("Shard 7 is sealed for good", PERSON)
     assert listed(memory.tend()) == [("duplicate", "Shard 7 is sealed for good", "Shard 7 is sealed")]
     assert len(compared) == proposing.NEIGHBOURS
+
+
+def test_a_match_is_found_behind_many_facts_that_share_more_words(memory):
+    one, other = "The staging database listens on port 6543", "The staging db is on port 1111"
+    crowd = [f"{text.replace('port', 'rack')} shard {n} also" for text in (one, other) for n in range(13)]
+    write_files(memory.folder, {"ops.md": "".join(f"- {text}\n" for text in (one, other, *crowd))})
+    assert any({fact.text for fact in each.facts} == {one, other} for each in memory.tend())
 
 
 def test_every_pair_has_its_turn_even_past_the_limit_on_neighbours_and_after_a_failure(memory, monkeypatch):

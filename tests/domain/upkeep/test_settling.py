@@ -7,6 +7,8 @@ from armillary.domain.memory.actors import PERSON
 from armillary.domain.memory.schemas import Suspect
 from armillary.domain.memory.writing import forget
 from armillary.domain.upkeep import maintenance
+from armillary.domain.upkeep.schemas import Ruling
+from armillary.domain.upkeep.settling import settle
 from armillary.infra.db import transaction
 from armillary.infra.errors import ConflictError, ForbiddenError, InvalidInputError
 
@@ -127,6 +129,35 @@ def test_a_quarantine_stops_verdicts_and_takes_back_those_that_were_given(memory
     with transaction() as db:
         quarantine.lift(db, rule.id)
     assert memory.texts() == [FULL, SHORT]
+
+
+def test_a_fact_that_was_merged_into_a_suspects_comes_back_during_the_quarantine(memory):
+    memory.add(SHORT)
+    memory.add(FULL, replace(memory.agent, host="rogue"))
+    memory.settle(*memory.tend())
+    with transaction() as db:
+        rule = quarantine.impose(db, Suspect(host="rogue"))
+    assert memory.texts() == [SHORT]
+    with transaction() as db:
+        quarantine.lift(db, rule.id)
+    assert memory.texts() == [FULL]
+
+
+def test_a_verdict_that_reached_the_files_but_was_never_committed_can_be_undone(memory):
+    memory.notes.write({"Redis.md": ""})
+    ids = {text: memory.add(text) for text in (SHORT, FULL, OLD, NEW, "Carts live in Redis", *RELEASE)}
+    before, found = memory.texts(), memory.tend()
+    with transaction() as db:
+        for each in found:
+            settle(
+                db, memory.agent, each.id, Ruling(verdict="accept", keep=ids[NEW] if each.kind == "conflict" else None)
+            )
+        db.rollback()
+    assert (memory.tend(), memory.texts() == before) == ([], False)
+    assert [(each.by, each.host) for each in memory.actions()] == [("agent", "laptop")] * 4
+    for action in memory.actions():
+        memory.undo(action)
+    assert memory.texts() == before
 
 
 def test_batches_are_bounded_and_move_on_when_an_agent_gives_no_verdict(memory, monkeypatch):

@@ -7,13 +7,14 @@ from sqlalchemy import delete, exists, false, func, literal, select, true, updat
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.orm import Session
 
-from armillary.domain.memory.deriving import announce
+from armillary.domain.memory.deriving import among, announce
 from armillary.domain.memory.models import FactRow
 from armillary.domain.memory.terms import State
 from armillary.domain.search.models import FactVector, SearchNote
+from armillary.domain.upkeep.history import recover
 from armillary.domain.upkeep.marks import MARK, every_fact
 from armillary.domain.upkeep.mentions import MAX_WORDS, name_of
-from armillary.domain.upkeep.models import MemberRow, NamedNote, Progress, ProposalRow, Standing
+from armillary.domain.upkeep.models import NamedNote, Progress, ProposalRow, Standing
 from armillary.domain.vault.models import NoteRow
 from armillary.domain.vault.parsing import stem_of
 from armillary.domain.vault.places import MEMORY
@@ -27,7 +28,7 @@ _LINKABLE = _IN_THE_VAULT & NoteRow.path.in_(select(SearchNote.path).where(~Sear
 
 
 def make_due(db: Session, fact_ids: Collection[str]) -> None:
-    db.execute(update(Standing).where(Standing.fact_id.in_(fact_ids)).values(due=True))
+    db.execute(update(Standing).where(Standing.fact_id == among(fact_ids)).values(due=True))
 
 
 def retry_failed(db: Session) -> None:
@@ -55,12 +56,14 @@ def follow_facts(db: Session) -> bool:
 def lapse(db: Session) -> None:
     """Closes the proposals whose facts or note have changed. The facts that are left get another look."""
     lost_note = ProposalRow.note.is_not(None) & ~exists().where(NoteRow.path == ProposalRow.note, _LINKABLE)
-    stale = update(ProposalRow).where(ProposalRow.state == "open", ~every_fact(true()) | lost_note)
-    done = (
-        stale.values(state="lapsed", text=None).returning(ProposalRow.id).execution_options(synchronize_session="fetch")
-    )
-    if lapsed := db.scalars(done).all():
-        make_due(db, db.scalars(select(MemberRow.fact_id).where(MemberRow.proposal_id.in_(lapsed))).all())
+    stale = db.scalars(select(ProposalRow).where(ProposalRow.state == "open", ~every_fact(true()) | lost_note)).all()
+    for proposal in stale:
+        if recover(db, proposal):
+            proposal.state = "accepted"
+        else:
+            proposal.state, proposal.text = "lapsed", None
+    if stale:
+        make_due(db, {member.fact_id for proposal in stale for member in proposal.members})
         announce(db)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel
-from sqlalchemy import func, select, true
+from sqlalchemy import exists, func, select, true
 from sqlalchemy.orm import Session
 
 from armillary.domain.memory import quarantine, tending
@@ -66,6 +66,27 @@ def note_action(
     db.flush()
     announce(db)
     return action
+
+
+def recover(db: Session, proposal: ProposalRow) -> bool:
+    """Records a verdict that reached the files but, after a crash, not the database. False if there was none."""
+    members = [member.fact_id for member in proposal.members]
+    end = State.REPLACED if proposal.kind == "conflict" else State.MERGED
+    losers = db.scalars(select(FactRow).where(FactRow.id.in_(members), FactRow.state == end)).all()
+    results = {fact.successor_id for fact in losers}
+    if len(results) != 1 or not (result := results.pop()):
+        return False
+    if not {result, *(fact.id for fact in losers)}.issuperset(members) or not (hand := entry_of(losers[0]).ender):
+        return False
+    # A verdict on another proposal with these facts may be what ended them.
+    same = ActionRow.record["facts"].has_key(losers[0].id), ActionRow.record["result"].astext == result
+    if db.scalar(select(exists().where(*same, ActionRow.undone_at.is_(None)))):
+        return False
+    record = Record(facts={fact.id: fact.text_hash for fact in losers}, result=result)
+    if result not in members:
+        record.mark = mark_of(db, result)
+    note_action(db, Actor(hand.by, hand.host, hand.agent), record, proposal)
+    return True
 
 
 def describe(db: Session, rows: Sequence[ActionRow]) -> list[UpkeepAction]:

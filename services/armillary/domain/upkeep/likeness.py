@@ -14,8 +14,8 @@ MAX_JOINED = 800
 """A longer fact would take most of a whisper."""
 CONTAINED = 0.6
 """The share of the fuller text's terms that a duplicate within it must have."""
-SAME_MEANING, SAME_SUBJECT = 0.93, 0.7
-"""Cosines."""
+SAME_MEANING, SAME_SUBJECT = 0.91, 0.7
+"""Cosines, checked on the default model by `benchmarks.likeness`."""
 SHARED_TERMS, OVERLAP = 2, 0.2
 _TURNS = {"before", "after", "above", "below", "over", "under", "off", "only", "until", "more", "less"}
 """Too common to be terms, yet each can reverse a fact."""

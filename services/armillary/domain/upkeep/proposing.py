@@ -23,7 +23,9 @@ from armillary.infra.clock import now_ms
 from armillary.infra.db import OUTAGES
 
 log = structlog.get_logger()
-NEIGHBOURS = 12
+NEIGHBOURS = 100
+"""Finding them costs far more than judging them, and on a crowded subject a match may rank well down."""
+CLUSTER_AMONG = 12
 MAX_PAIRS = 2
 """Open at once for one fact. Settling one makes the fact due again, so the others have their turn."""
 AT_ONCE = 100
@@ -89,10 +91,11 @@ def _compare(db: Session, fact: FactRow, room: int) -> None:
     judged = _is_in(_proposals_of(fact) & ProposalRow.kind.in_(_PAIRS))
     near = neighbours(db, fact, current() & heard_with(fact) & ~judged, NEIGHBOURS)
     related = []
-    for other, cosine in ((each.fact, each.cosine) for each in near):
+    for rank, (other, cosine) in enumerate((each.fact, each.cosine) for each in near):
         kind = relation(fact.text, other.text, cosine)
         if kind == "cluster":
-            related.append(other)
+            if rank < CLUSTER_AMONG:
+                related.append(other)
         elif kind and room > 0 and (pair := _preferred(kind, fact, other)):
             _propose(db, kind, pair)
             room -= 1
