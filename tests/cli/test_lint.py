@@ -36,6 +36,13 @@ def test_findings_fail_it_and_rules_can_be_chosen(lint, tmp_path):
     assert lint("--vault", "notes", "--only", "faults", "--skip", "broken-link,secret").exit_code == 0
 
 
+def test_hints_fail_it_only_when_strict_and_a_link_to_nothing_always_does(lint, tmp_path):
+    write_files(tmp_path, {"notes/alone.md": ""})
+    assert [lint("--vault", "notes", *more).exit_code for more in ((), ("--json",), ("--strict",))] == [0, 0, 1]
+    write_files(tmp_path, {"notes/alone.md": "[[Like no other]]"})
+    assert [lint("--vault", "notes", *more).exit_code for more in ((), ("--skip", "missing-note"))] == [1, 0]
+
+
 def test_a_long_list_of_hints_is_cut_short_until_asked_for(lint, tmp_path):
     write_files(tmp_path, {f"notes/n{n}.md": "" for n in range(25)})
     assert "and 5 more, which --only orphan lists" in lint("--vault", "notes").stdout

@@ -29,12 +29,13 @@ def lint(
     ] = None,
     only: Annotated[list[str] | None, typer.Option(metavar="RULES", help=f"What to run. {_RULES_HELP}")] = None,
     skip: Annotated[list[str] | None, typer.Option(metavar="RULES", help="What to leave out, in the same way.")] = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 on hints too.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
     data_dir: DataDir = None,
 ) -> None:
     """Check a vault for broken links, secrets, conflicts and more. It needs no stack, and writes nothing.
 
-    Exits 1 if it finds anything. In CI, `--only faults` passes over what is a matter of taste.
+    Exits 1 if it finds a fault. Hints are listed, and fail it only with `--strict`.
     """
     from armillary.domain.lint.printing import report_lines
 
@@ -53,7 +54,7 @@ def lint(
         if not encoding.lower().startswith("utf"):
             text = text.replace("“", '"').replace("”", '"')
         print(text.encode(encoding, "backslashreplace").decode(encoding))
-    raise typer.Exit(int(bool(report.findings)))
+    raise typer.Exit(int(any(strict or one.level == "fault" for one in report.findings)))
 
 
 def _chosen(only: list[str] | None, skip: list[str] | None) -> set["RuleId"]:

@@ -155,6 +155,6 @@ def test_a_name_cannot_drive_the_terminal(tmp_path):
     )
 
 
-def test_the_starter_vault_has_only_its_three_ghosts(tmp_path):
+def test_the_starter_vault_is_clean(tmp_path):
     vault = Linted(STARTER_VAULT, memory_dir=tmp_path)
-    assert ([one.rule for one in vault.report.findings], vault.skipped) == (["missing-note"] * 3, {})
+    assert ([one.rule for one in vault.report.findings], vault.skipped) == ([], {})

@@ -26,6 +26,7 @@ RULES: dict[RuleId, Rule] = {
     ),
     "broken-anchor": Rule("fault", "Broken headings and blocks", "The link names a heading or a block that is gone."),
     "missing-attachment": Rule("fault", "Missing attachments", "These pictures and files are not in the vault."),
+    "missing-note": Rule("fault", "Missing notes", "Links ask for these, but they were deleted or never written."),
     "stale": Rule(
         "hint", "Stale notes", "Agents have changed files that these notes cite. Check each note, and save it."
     ),
@@ -33,11 +34,6 @@ RULES: dict[RuleId, Rule] = {
         "hint",
         "Used together, never linked",
         "Sessions keep needing both notes. A link would lead from one to the other.",
-    ),
-    "missing-note": Rule(
-        "hint",
-        "Missing notes",
-        "Links ask for these, but they were deleted or never written.",
     ),
     "duplicate-name": Rule(
         "hint", "Duplicate names", "A link by name alone finds only one of them. Rename one, or link by path."

@@ -29,7 +29,7 @@ class _Wish(NamedTuple):
 
 
 def broken_links(corpus: Corpus, notes: Collection[str]) -> Iterator[Found]:
-    """A name with nothing like it may be a note that waits to be written. All else is a mistake."""
+    """A name with nothing like it has a rule of its own, which those who link first and write later can skip."""
     wishes: dict[str, list[_Wish]] = defaultdict(list)
     org_blocks = cache(lambda: _org_blocks(corpus))
     for source, link in _unresolved(corpus, notes):
