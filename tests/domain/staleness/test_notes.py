@@ -4,6 +4,8 @@ from armillary.domain.hosts.models import Host
 from armillary.domain.sessions.signals import Repo
 from armillary.domain.staleness.citing import Written, cited_files, could_be
 from armillary.domain.staleness.notes import DAY_MS, stale_notes
+from armillary.domain.vault.roots import Roots
+from armillary.indexer import inventory
 from armillary.infra.clock import now_ms
 from armillary.infra.db import transaction
 from armillary.ingest.file_uses import FileReader
@@ -63,3 +65,16 @@ def test_notes_are_overtaken_by_later_writes_to_the_files_that_they_cite_and_els
         ("unique.md", ["src/tax.py"]),
         ("ancient.md", []),
     ]
+
+
+def test_only_a_note_that_has_changed_is_opened_again(vault, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(inventory, "CLOCK_GRAIN_NS", 0)
+    vault.write({"same.md": "Bread.", "edited.md": "Rye."})
+    opened, open_ = [], Roots.open
+    with transaction() as db:
+        stale_notes(db, now_ms())
+    vault.write({"edited.md": "Rye and spelt."})
+    monkeypatch.setattr(Roots, "open", lambda roots, path: opened.append(path) or open_(roots, path))
+    with transaction() as db:
+        assert len(stale_notes(db, now_ms() + 400 * DAY_MS)) == 2
+    assert opened == [b"edited.md"]

@@ -58,24 +58,27 @@ class _Write(NamedTuple):
     session_id: str
 
 
-_cited: dict[bytes, tuple[str, frozenset[str]]] = {}
+_cited: dict[bytes, tuple[str, int, frozenset[str]]] = {}
 
 
-def _look_at(disk_path: bytes) -> tuple[int, frozenset[str]] | None:
-    """When it was last modified, and what it cites. A note is read again only once it has changed."""
+def _look_at(disk_path: bytes, indexed_stamp: str) -> tuple[int, frozenset[str]] | None:
+    """When it was last modified, and what it cites. The disk is spared while the index has the stamp last seen."""
+    known = _cited.get(disk_path)
+    if known and known[0] == indexed_stamp:
+        return known[1:]
     roots = roots_of(get_settings().vault)
     try:
         with roots.open(disk_path) as file:
             status = os.fstat(file.fileno())
-        known = _cited.get(disk_path)
         if known is None or known[0] != stamp_of(status):
-            known = stamp_of(status), cited_files(decode(roots.read(disk_path)).text)
+            cited = cited_files(decode(roots.read(disk_path)).text)
+            known = stamp_of(status), status.st_mtime_ns // 1_000_000, cited
             if len(_cited) >= KEPT_NOTES:
                 _cited.clear()
             _cited[disk_path] = known
     except OSError:
         return None
-    return status.st_mtime_ns // 1_000_000, known[1]
+    return known[1:]
 
 
 def _last_writes(db: Session, atlas: Atlas, names: Collection[str]) -> dict[str, list[_Write]]:
@@ -125,13 +128,13 @@ def _last_change(cited: str, writes: list[_Write], projects: set[str], atlas: At
 def stale_notes(db: Session, now: int, *, days: int = UNTOUCHED_DAYS, folder: str | None = None) -> list[StaleNote]:
     """First the overtaken, by the number of changed files. Then those over `days` old, the best linked first."""
     notes = db.execute(
-        select(NoteRow.id, NoteRow.path, NoteRow.title, NoteRow.disk_path)
+        select(NoteRow.id, NoteRow.path, NoteRow.title, NoteRow.disk_path, NoteRow.stamp)
         .outerjoin(NodeRow, NodeRow.id == NoteRow.id)
         .where(*conditions_of(Filters(folder=folder), public_only=False))
         .where(NoteRow.type != TEMPLATE, ~func.starts_with(NoteRow.path, f"{MEMORY}/"))
         .order_by(NodeRow.degree.desc().nulls_last(), NoteRow.path)
     ).all()
-    seen = [(note, *looked) for note in notes if (looked := _look_at(note.disk_path))]
+    seen = [(note, *looked) for note in notes if (looked := _look_at(note.disk_path, note.stamp))]
     atlas = current_atlas(db)
     writes = _last_writes(db, atlas, {name_of(path) for _, _, cited in seen for path in cited})
     projects, stale = _projects(db, atlas), []
