@@ -12,14 +12,14 @@ from armillary.infra.settings import Settings
 
 _RULES = (
     *("catalogue", "decoding", "edges", "extraction", "flavour", "frontmatter", "graph", "grouping"),
-    *("logseq", "markdown", "parsing", "places", "resolver", "tags"),
+    *("logseq", "markdown", "parsing", "places", "render/comments", "resolver", "tags"),
 )
 
 
 @cache
 def _code() -> str:
     # The source itself, so that no change to a rule can ship without its rebuild.
-    sources = (Path(vault.__file__).with_name(f"{name}.py").read_bytes() for name in _RULES)
+    sources = ((Path(vault.__file__).parent / f"{name}.py").read_bytes() for name in _RULES)
     return hashlib.sha256(b"".join(sources)).hexdigest()
 
 

@@ -108,6 +108,9 @@ def test_an_excerpt_is_the_plain_text_around_a_link():
         ("# The *head*", PLAIN, "The head"),
         ("text\n\n# Late", PLAIN, "n"),
         ("# {{title}}", PLAIN, "n"),
+        ("# Head %%aside%%", PLAIN, "Head"),
+        ("# %%all of it%%", PLAIN, "n"),
+        ("# The `%%` mark", PLAIN, "The %% mark"),
         ("# Head", Flavour(obsidian=True), "n"),
     ],
 )

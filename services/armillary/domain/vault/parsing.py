@@ -20,6 +20,7 @@ from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.frontmatter import Document, salvage_identity, split_frontmatter, texts
 from armillary.domain.vault.markdown import MAX_PATH_BYTES, Target, wiki_destination
 from armillary.domain.vault.places import in_memory
+from armillary.domain.vault.render.comments import without_comments
 from armillary.domain.vault.resolver import NameKind, file_keys, name_key, path_key
 from armillary.domain.vault.tags import MAX_TAG_LENGTH, normal_tag, property_tags
 
@@ -141,6 +142,9 @@ def _extract(path: str, document: Document, flavour: Flavour) -> Extraction:
         elif not (flavour.logseq and key.lower() in ("alias", "title")):
             extract_property(key, value, flavour, found)
     extract_body(document.body, flavour, found)
+    if found.heading and "%%" in found.heading:
+        extract_body(without_comments(document.body), flavour, shown := Extraction())
+        found.heading = shown.heading
     body = document.body
     if skill_folder(path):
         mentions = [(match[1], match) for match in _NAMED_NOTE.finditer(body)]
