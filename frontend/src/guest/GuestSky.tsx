@@ -7,9 +7,9 @@ import { Tooltip } from "../panels/brain/controls/Tooltip";
 import { ZoomButtons } from "../panels/brain/controls/ZoomButtons";
 import { type Body, buildScene } from "../panels/brain/model/scene";
 import { readLook } from "../panels/brain/paint/look";
+import { useCanvas } from "../panels/brain/sky/useCanvas";
 import { navigate } from "../routing";
 import { noteHref, type Shared } from "./link";
-import { useGuestSky } from "./useGuestSky";
 
 interface GuestSkyProps {
   shared: Shared;
@@ -30,7 +30,7 @@ export default function GuestSky({ shared, open, hits, color }: GuestSkyProps) {
   );
   const selected = (open && scene.byId.get(open)) || null;
   const onChoose = (body: Body | null) => body && navigate(noteHref(body.id));
-  const { sky, root, canvas, overlay } = useGuestSky({
+  const { sky, root, canvas, overlay } = useCanvas({
     scene,
     layout: "rings",
     look,
