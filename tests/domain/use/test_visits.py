@@ -4,6 +4,7 @@ from sqlalchemy import update
 from armillary.domain.dossier.summary import project, project_sessions
 from armillary.domain.hosts.models import Host
 from armillary.domain.memory.models import FactRow
+from armillary.domain.replay.window import replay
 from armillary.domain.sessions.deletion import delete_session
 from armillary.domain.use import together
 from armillary.domain.use.one_note import note_users
@@ -94,6 +95,22 @@ def test_what_the_server_hands_over_counts_and_a_fact_stands_for_its_topic(db, v
         ("s1", "laptop"),
     ]
     assert kiln.together == do(together.used_together, vault, 1) == []
+
+
+def test_a_deleted_session_is_in_no_notes_use_and_no_past_even_if_it_goes_on(db, vault):  # noqa: F811
+    laptop, began = add_host("laptop", "/home/dev"), now_ms() - 10_000
+    start(db, vault, NOTES)
+    store(spooled(calls("s1", f"cat {vault}/ash.md a.py", cwd="/home/dev/shop"), host=laptop, began=began))
+    catch_up()
+    do(record_notes, agent(host_id=laptop), "recalled", ["kiln.md"])
+    assert {note.id for note in do(note_use, vault).notes} == {"ash", "kiln", "shop"}
+    assert len(do(replay, vault, began, now_ms() + 1).touches) == 2
+
+    do(delete_session, "s1")
+    do(record_notes, agent(host_id=laptop), "recalled", ["kiln.md"])
+    past = do(replay, vault, began, now_ms() + 1)
+    assert (do(note_use, vault).notes, past.sessions, past.touches, any(past.activity)) == ([], [], [], False)
+    assert do(project, "shop").sessions == 0
 
 
 def test_a_project_gathers_its_hosts_and_leaves_out_a_project_inside_it(db, vault):  # noqa: F811

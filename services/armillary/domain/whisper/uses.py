@@ -52,10 +52,12 @@ def record_consultation(db: Session, actor: Actor) -> None:
 def record_uses(db: Session, actor: Actor, how: How, uses: Sequence[Use]) -> None:
     if not uses:
         return
-    at, session = now_ms(), None if is_deleted(db, actor) else actor.session
-    shared = {"how": how, "host_id": actor.host_id, "session": session, "project": actor.project, "at": at}
-    db.execute(insert(UseRow), [{**use._asdict(), "words": list(use.words), **shared} for use in uses])
-    bus.announce(db, TOPIC)
+    at = now_ms()
+    # Even without its name, a deleted session that is still running would show among a note's users.
+    if not is_deleted(db, actor):
+        shared = {"how": how, "host_id": actor.host_id, "session": actor.session, "project": actor.project, "at": at}
+        db.execute(insert(UseRow), [{**use._asdict(), "words": list(use.words), **shared} for use in uses])
+        bus.announce(db, TOPIC)
     oldest_kept = select(func.max(UseRow.id) - KEPT).correlate(None).scalar_subquery()
     old = select(UseRow.id).where(UseRow.id <= oldest_kept).with_for_update(skip_locked=True)
     db.execute(delete(UseRow).where(UseRow.id.in_(old.correlate(None))))
