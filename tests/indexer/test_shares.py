@@ -7,7 +7,7 @@ import threading
 import pytest
 
 from armillary.domain.access.tokens import digest
-from armillary.domain.shares import editions, links
+from armillary.domain.shares import editions, freshness, links
 from armillary.domain.shares.editions import guest_edition
 from armillary.domain.shares.schemas import NewShare
 from armillary.domain.shares.searching import guest_search
@@ -16,6 +16,7 @@ from armillary.gateway.guests import porter
 from armillary.gateway.guests.allowance import BusyError
 from armillary.gateway.guests.streams import version_of
 from armillary.indexer import shares
+from armillary.indexer.hints import Hints
 from armillary.indexer.passes import Indexer
 from armillary.infra.db import connect, transaction
 from armillary.infra.errors import NotFoundError, UnavailableError
@@ -41,6 +42,9 @@ class Vault:
     def index(self, files=None, **how):
         write_files(self.root, files or {})
         self._indexer.rescan(**how)
+
+    def announce(self, *paths):
+        self._indexer.follow(Hints(files=set(paths)))
 
     def share(self, path):
         with transaction() as db:
@@ -87,12 +91,43 @@ def test_a_slow_save_a_rename_within_a_folder_and_a_reindex_end_nothing(vault, m
     monkeypatch.setattr(shares, "SAVE_SECONDS", 60)
     with monkeypatch.context() as waiting:
         waiting.setattr(shares.time, "sleep", lambda _seconds: write_files(vault.root, {"top.md": "Saved"}))
-        vault.index()
+        vault.announce("top.md")
+    vault.announce("top.md")
     (vault.root / "a/bc/three.md").rename(vault.root / "a/bc/3.md")
     vault.index()
     vault.index(reindex=1)
     assert "Saved" in guest_note(visit(note), "top.md", "").html
     assert list(visit(folder).leaves) == ["a/bc/3.md"]
+
+
+def test_a_note_that_was_replaced_unseen_is_never_shown_but_an_edited_one_is(vault):
+    header = "---\ntype: lesson\nstatus: draft\ntags: [clay, kiln, glaze]\n---\n"
+    vault.index({"top.md": f"{header}Fire it slowly.", "x.md": "Some words.", "pic.png": ""})
+    replaced, edited = vault.share("top.md"), vault.share("x.md")
+    write_files(vault.root, {"x.md": "Wholly new, under the indexer's eye."})
+    vault.announce("x.md")
+    vault.index({"x.md": ""})
+    (vault.root / "top.md").unlink()
+    write_files(
+        vault.root, {"top.md": f"{header}My diary ![[pic.png]]", "x.md": "Wholly new, under the indexer's nose."}
+    )
+    for work in (version_of, lambda db, grant: guest_file(db, grant.extent, "1/pic.png")):
+        with pytest.raises(UnavailableError):
+            visit(replaced, work)
+    vault.index()
+    assert states() == ["deleted", "live"]
+    assert "nose" in guest_note(visit(edited), "x.md", "").html
+
+
+def test_a_link_that_ends_during_a_request_gives_nothing(vault):
+    link = vault.share("top.md")
+
+    def revoked_meanwhile(_db, grant):
+        with transaction() as other:
+            links.revoke_share(other, grant.id)
+
+    with pytest.raises(NotFoundError):
+        asyncio.run(porter.Porter().serve(link, revoked_meanwhile))
 
 
 @pytest.mark.parametrize("mount", ["", "a/b"])
@@ -106,7 +141,7 @@ def test_a_share_sleeps_through_a_dropped_mount_but_does_not_wake_to_other_notes
     vault.index(reindex=1)
     assert states() == ["away", "away"]
     (tmp_path / "away").rename(place)
-    vault.index({} if mount else {"a/b/one.md": "Edited elsewhere"})
+    vault.index({} if mount else {"a/b/one.md": "One [[two]], edited elsewhere"})
     assert states() == ["live", "live"]
 
     shutil.rmtree(place)
@@ -127,6 +162,19 @@ def test_a_note_that_has_just_become_private_is_gone_before_the_index_knows(vaul
     edition = visit(folder)
     told = (guest_graph(edition, None), guest_note(edition, "one.md", ""), guest_search(edition, "two three"))
     assert not any(word in reply.model_dump_json().lower() for reply in told for word in ("two", "three"))
+
+
+@pytest.mark.parametrize("hidden", ["a/b/two.md", "a/bc/three.md"])
+def test_unchanged_files_are_not_read_again_but_one_that_turns_private_is(vault, monkeypatch, hidden):
+    monkeypatch.setattr(freshness, "CLOCK_GRAIN_NS", 0)
+    monkeypatch.setattr(freshness, "TRUSTED_SECONDS", 600)
+    vault.index({"a/b/one.md": "[[two]] [[three]]"})
+    link = vault.share("a/b")
+    assert visit(link) is visit(link)
+    write_files(vault.root, {hidden: PRIVATE})
+    assert guest_note(visit(link), "one.md", "").html.count("(a private note)") == 1
+    vault.index({"a/b/new.md": "New"})
+    assert "a/b/new.md" in visit(link).leaves
 
 
 def test_only_a_change_that_a_guest_can_see_is_an_event(vault):

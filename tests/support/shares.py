@@ -17,7 +17,8 @@ INSIDE = {
         "See [[elsewhere]], [[nowhere]], [[canary-diary]], [CANARY](../../canary-locked/ledger.md) and "
         "[a sibling](../tripwire/canary.md).\n\n"
         "![[elsewhere]]\n\n![[elsewhere#^block]]\n\n![[canary-diary]]\n\n![[ferry#Times]]\n\n"
-        "![[map.svg]] [Tickets](tickets.txt) ![[topic]]\n\n"
+        "![[map.svg]] [Tickets](tickets.txt) ![[topic]] ![[board.canvas]]\n\n"
+        "[In the app](obsidian://search?vault=canary), [or this one](logseq://graph/canary?page=canary-diary)\n\n"
         '`<a href="/api/attachment/art/unlinked.svg">` <img src="/api/attachment/art/unlinked.svg">\n'
     ),
     f"{FOLDER}/legs/ferry.md": (
@@ -39,6 +40,7 @@ OUTSIDE = {
     "canary-locked/ledger.md": "---\nprivate: true\n---\nCANARY",
     "art/canary-cover.svg": SVG.format("CANARY"),
     "art/canary-commented.svg": SVG.format("CANARY"),
+    f"{FOLDER}/board.canvas": '{"nodes": [{"type": "file", "file": "canary-diary.md"}]}',
     "art/unlinked.svg": SVG.format("CANARY"),
 }
 

@@ -58,6 +58,8 @@ class Indexer:
         self._polling: bool | None = None
         self._dropped = False
         """Whether the vault is missing or empty, and the index is being kept for its return."""
+        self._watched = False
+        """Whether the changes of this pass were announced as they happened, so that no deletion was missed."""
         self._outdated = (self._stored.vault, self._stored.signature) != (self._vault, self._signature)
         self._overlay = Overlay(db, self._vault)
         self._forget(self._stored.flavour)
@@ -73,6 +75,7 @@ class Indexer:
 
     def rescan(self, *, audit: bool = False, reindex: int | None = None) -> None:
         """Compares the whole vault with the index. `reindex` is the number of a request to build it anew."""
+        self._watched = False
         flavour = detect_flavour(self._settings.vault)
         found = Listing()
         RootsScanner(self._roots, flavour, self._settings.exclude_dirs).scan(found, "", self._watcher.watch)
@@ -114,6 +117,7 @@ class Indexer:
         if emptied or found.memory_at not in ("", self._stored.flavour.memory_at):
             self.rescan()
             return
+        self._watched = True
         self._update(self._inventory.replace(covered, found) | set(map(path_of, hints.files & found.files.keys())))
 
     def notice_memory_folder(self) -> None:
@@ -195,7 +199,9 @@ class Indexer:
         with self._db.transaction():
             yield
             moved = self._stored.vault != self._vault
-            news = review_shares(self._db, self._roots, changed, dropped=self._dropped, moved=moved)
+            news = review_shares(
+                self._db, self._roots, changed, watched=self._watched, dropped=self._dropped, moved=moved
+            )
         if news:
             bus.publish(SHARES_TOPIC)
 

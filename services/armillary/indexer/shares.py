@@ -9,7 +9,16 @@ from pathlib import Path
 from psycopg.types.json import Jsonb
 
 from armillary.domain.shares.extent import Extent
-from armillary.domain.shares.presence import MAX_WITNESSES, Presence, Witness, continues, is_recognised
+from armillary.domain.shares.presence import (
+    MAX_WITNESSES,
+    Presence,
+    Witness,
+    continues,
+    is_edit_of,
+    is_recognised,
+    sketch_of,
+)
+from armillary.domain.vault.decoding import decode
 from armillary.domain.vault.places import in_memory
 from armillary.domain.vault.roots import Roots
 from armillary.indexer.store import Connection
@@ -26,24 +35,33 @@ class _Share:
     extent: Extent
     presence: Presence
     witnesses: list[Witness]
+    sketch: list[int]
 
 
 def review_shares(
-    db: Connection, roots: Roots, changed: Collection[str] | None, *, dropped: bool = False, moved: bool = False
+    db: Connection,
+    roots: Roots,
+    changed: Collection[str] | None,
+    *,
+    watched: bool,
+    dropped: bool = False,
+    moved: bool = False,
 ) -> bool:
     """Says whether any link has stopped or started to work. Call it once the tables are written.
 
-    `changed` is None if any path may have. `dropped` is for a missing vault whose index is being kept, and `moved`
-    for a vault at another path than before.
+    `changed` is None if any path may have. `watched` is for changes that were announced as they happened, `dropped`
+    for a missing vault whose index is being kept, and `moved` for a vault at another path than before.
     """
-    rows = db.execute("SELECT id, kind, path, presence, witnesses FROM shares WHERE presence <> 'deleted'")
+    rows = db.execute("SELECT id, kind, path, presence, witnesses, sketch FROM shares WHERE presence <> 'deleted'")
     deadline, news = time.monotonic() + SAVE_SECONDS, False
-    for id_, kind, path, presence, witnesses in rows.fetchall():
-        share = _Share(id_, Extent(kind, path), Presence(presence), [Witness(*each) for each in witnesses])
+    for id_, kind, path, presence, witnesses, sketch in rows.fetchall():
+        share = _Share(id_, Extent(kind, path), Presence(presence), [Witness(*each) for each in witnesses], sketch)
         if dropped and not in_memory(f"{path}/"):
             verdict = _put_to_sleep(db, share)
         elif changed is None or presence == Presence.AWAY or any(map(share.extent.covers, changed)):
             verdict = _judge(db, roots, share, deadline, doubted=moved or presence == Presence.AWAY)
+            if kind == "note" and verdict[0] == Presence.HERE and not set(verdict[1]) <= set(share.witnesses):
+                verdict = _judge_edit(db, roots, share, verdict[1][0], watched=watched and presence == Presence.HERE)
         else:
             continue
         if verdict != (share.presence, share.witnesses):
@@ -84,6 +102,23 @@ def _judge(
     if not now and any(_left_nothing_behind(roots, note) for note in own):
         return Presence.AWAY, before
     return Presence.DELETED, []
+
+
+def _judge_edit(
+    db: Connection, roots: Roots, share: _Share, now: Witness, *, watched: bool
+) -> tuple[Presence, list[Witness]]:
+    """While nobody watched, the note may have been deleted and another written at its path."""
+    try:
+        text = decode(roots.read(bytes.fromhex(now.disk_path))).text
+    except OSError:
+        text = ""
+    if not text.strip():
+        # It may be in the middle of a save, and shows nothing meanwhile.
+        return Presence.HERE, share.witnesses
+    if not watched and not is_edit_of(share.sketch, text):
+        return Presence.DELETED, []
+    db.execute("UPDATE shares SET sketch = %s WHERE id = %s", (Jsonb(sketch_of(text)), share.id))
+    return Presence.HERE, [now]
 
 
 def _comes_back(roots: Roots, notes: list[Witness], deadline: float) -> bool:

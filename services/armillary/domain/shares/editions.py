@@ -1,6 +1,6 @@
 """The notes of one share, as a vault of their own. All that a guest is told is worked out from these alone.
 
-Each request reads the files again, since the index may be behind them. What is remembered is only the work
+Each request looks at the files again, since the index may be behind them. What is remembered is only the work
 on a note whose text and surroundings are as they were.
 """
 
@@ -16,14 +16,15 @@ from sqlalchemy.orm import Session
 
 from armillary.domain.search.models import SearchNote
 from armillary.domain.search.privacy import in_private_folder
-from armillary.domain.search.public import PublicFile, Screen, public_file
+from armillary.domain.search.public import PublicFile, Screen
 from armillary.domain.shares.extent import Extent
+from armillary.domain.shares.freshness import Reading
 from armillary.domain.shares.leaves import Leaf, make_leaf
 from armillary.domain.vault.decoding import digest_of
 from armillary.domain.vault.flavour import Flavour
 from armillary.domain.vault.lookup import resolve_targets
 from armillary.domain.vault.markdown import Target
-from armillary.domain.vault.models import LinkRow, NoteRow
+from armillary.domain.vault.models import IndexState, LinkRow, NoteRow
 from armillary.domain.vault.places import in_memory
 from armillary.domain.vault.render.library import Found
 from armillary.domain.vault.roots import roots_of
@@ -35,6 +36,7 @@ MAX_CHARACTERS = 10_000_000
 REMEMBERED_EDITIONS = 32
 REMEMBERED_CHARACTERS = 2 * MAX_CHARACTERS
 DEAD_LINK = "This link does not work. It may have expired, or been withdrawn."
+OUT_OF_REACH = "These notes cannot be reached just now. Try again in a moment."
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Edition:
     withheld: list[str]
     over_limit: int
     characters: int
+    reading: Reading
 
     @cached_property
     def attachments(self) -> dict[str, str]:
@@ -82,6 +85,12 @@ def guest_edition(db: Session, extent: Extent) -> Edition:
     """A share with nothing to show is a dead link like any other, unless its files may be in the middle of a save."""
     edition = edition_of(db, extent)
     if edition.leaves:
+        # Only the indexer can tell an edit of a single note from another note in its place.
+        if (
+            extent.kind == "note"
+            and db.scalar(select(NoteRow.digest).where(within(extent))) != edition.files[extent.path][1]
+        ):
+            raise UnavailableError(OUT_OF_REACH)
         return edition
     roots = roots_of(get_settings().vault)
     for disk_path in db.scalars(select(NoteRow.disk_path).where(within(extent)).limit(MAX_NOTES)):
@@ -90,15 +99,21 @@ def guest_edition(db: Session, extent: Extent) -> Edition:
         except OSError:
             continue
         raise NotFoundError(DEAD_LINK)
-    raise UnavailableError("These notes cannot be reached just now. Try again in a moment.")
+    raise UnavailableError(OUT_OF_REACH)
 
 
 def edition_of(db: Session, extent: Extent) -> Edition:
+    settings, last, private_names = get_settings(), last_edition(extent), _private_names(db)
+    reading = Reading(
+        (settings.vault, tuple(settings.private_folders), db.scalar(select(IndexState.revision)), private_names)
+    )
+    if last and last.reading.holds(reading.basis):
+        return last
     rows = list(db.scalars(select(NoteRow).where(within(extent)).order_by(NoteRow.path).limit(MAX_NOTES)))
     files: dict[str, PublicFile] = {}
     withheld, characters = [], 0
     for row in rows:
-        if row.excluded or (file := public_file(row.path, row.disk_path)) is None:
+        if row.excluded or (file := reading.public_file(row.path, row.disk_path)) is None:
             withheld.append(row.path)
         elif characters + len(file.text) > MAX_CHARACTERS:
             break
@@ -106,9 +121,8 @@ def edition_of(db: Session, extent: Extent) -> Edition:
             files[row.path], characters = file, characters + len(file.text)
     over_limit = db.scalars(select(func.count()).where(within(extent))).one() - len(files) - len(withheld)
 
-    screen, last = Screen(db), last_edition(extent)
-    surroundings = _surroundings(db, extent, files)
-    edition = Edition(extent, screen.flavour, {}, {}, {}, withheld, over_limit, characters)
+    screen, surroundings = Screen(db), _surroundings(db, extent, files, reading, private_names)
+    edition = Edition(extent, screen.flavour, {}, {}, {}, withheld, over_limit, characters, reading)
     for row in rows:
         if (file := files.get(path := row.path)) is None:
             continue
@@ -123,14 +137,19 @@ def edition_of(db: Session, extent: Extent) -> Edition:
     return edition
 
 
-def _surroundings(db: Session, extent: Extent, shown: Collection[str]) -> dict[str, list[Hashable]]:
-    """For each note, what decides whether each of its links is followed, left as words or masked."""
+def _private_names(db: Session) -> Hashable:
+    """A link that finds nothing may still name a private note, by a title or an alias, wherever that lies."""
     names = func.concat(NoteRow.path, NoteRow.title, NoteRow.aliases)
     private = select(func.sum(func.hashtextextended(names, 0)))
-    # A link that finds nothing may still name a private note, by a title or an alias, wherever that lies.
-    private_names = db.scalar(private.where(SearchNote.path == NoteRow.path, SearchNote.private))
+    return db.scalar(private.where(SearchNote.path == NoteRow.path, SearchNote.private))
+
+
+def _surroundings(
+    db: Session, extent: Extent, shown: Collection[str], reading: Reading, private_names: Hashable
+) -> dict[str, list[Hashable]]:
+    """For each note, what decides whether each of its links is followed, left as words or masked."""
     folders = tuple(get_settings().private_folders)
-    is_public = cache(lambda path, disk_path: public_file(path, disk_path) is not None)
+    is_public = cache(lambda path, disk_path: reading.public_file(path, disk_path) is not None)
     low, high = extent.bounds
     links = select(LinkRow.source, LinkRow.target, NoteRow.disk_path).outerjoin(NoteRow, NoteRow.path == LinkRow.target)
     links = links.where(LinkRow.source >= low, LinkRow.source < high, LinkRow.source <= max(shown, default=""))
@@ -157,7 +176,8 @@ def _resolve(
 
 
 def _may_attach(path: str, flavour: Flavour) -> bool:
-    is_page = flavour.logseq and path.lower().endswith(".org")
+    """A canvas or a base names and quotes other notes, private ones too, and an Org page is a note itself."""
+    is_page = path.lower().endswith((".canvas", ".base", *([".org"] if flavour.logseq else [])))
     return not (is_page or in_memory(path) or in_private_folder(path, get_settings().private_folders))
 
 

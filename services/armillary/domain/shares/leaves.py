@@ -52,7 +52,7 @@ def make_leaf(path: str, text: str, flavour: Flavour, resolve: Resolve) -> Leaf:
     document = split_note(text, Flavour() if in_memory(path) else flavour)
     stray = None if document.block else _STRAY_FRONTMATTER.match(document.body)
     body = document.body[stray.end() if stray else 0 :]
-    # The index takes a title from a heading as it is written, comments and all.
+    # The index counts the links and tags in comments.
     visible_text = text.removesuffix(document.body) + as_shown(body, flavour)
     facts = parse_note(path, Decoded(visible_text), flavour).facts
     page = Page(path, facts.title, body)

@@ -8,11 +8,12 @@ from sqlalchemy import ColumnElement, and_, delete, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from armillary.domain.access.tokens import TOKEN_PREFIX, digest
+from armillary.domain.search.public import public_file
 from armillary.domain.search.query import storable
 from armillary.domain.shares.editions import DEAD_LINK, edition_of, within
 from armillary.domain.shares.extent import Extent, Kind
 from armillary.domain.shares.models import ShareRow
-from armillary.domain.shares.presence import MAX_WITNESSES, Presence
+from armillary.domain.shares.presence import MAX_WITNESSES, Presence, sketch_of
 from armillary.domain.shares.schemas import TOPIC, ExposedNote, Exposure, NewShare, Share, ShareLink, ShareList
 from armillary.domain.vault.decoding import nfc
 from armillary.domain.vault.models import NoteRow
@@ -55,18 +56,21 @@ def exposure_of(db: Session, extent: Extent) -> Exposure:
 
 def create_share(db: Session, wanted: NewShare, base_url: str) -> ShareLink:
     extent = find_extent(db, wanted.kind, wanted.path)
-    if not edition_of(db, extent).leaves:
+    edition = edition_of(db, extent)
+    if not edition.leaves:
         raise InvalidInputError(
             f"A guest would see nothing of {extent.path}: private notes, excluded files and memory's topics "
             "are never shared."
         )
     witnesses = select(NoteRow.path, NoteRow.digest, func.encode(NoteRow.disk_path, "hex")).where(within(extent))
+    file = public_file(extent.path, edition.files[extent.path][0]) if extent.kind == "note" else None
     row = ShareRow(
         kind=extent.kind,
         path=extent.path,
         label=storable(wanted.label).strip(),
         presence=Presence.HERE,
         witnesses=list(map(list, db.execute(witnesses.order_by(func.md5(NoteRow.path)).limit(MAX_WITNESSES)))),
+        sketch=sketch_of(file.text) if file else [],
         created_at=now_ms(),
         expires_at=_in_the_future(wanted.expires_at),
     )

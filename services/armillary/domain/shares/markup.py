@@ -13,6 +13,8 @@ from armillary.domain.vault.render.urls import ATTACHMENT_PREFIX, NOTE_PREFIX
 
 _TAG = re.compile(r'</?(?P<name>[a-z0-9]++)(?:[^>"]++|"[^"]*+")*+>')
 _ATTRIBUTE = re.compile(r' (?P<name>[\w-]++)="(?P<value>[^"]*+)"')
+_OWN_APPS = ("obsidian:", "logseq:", "zotero:")
+"""Such an address names the owner's vault and something in it, and opens nothing for a guest."""
 _INLINE = frozenset(
     [
         "a",
@@ -78,7 +80,7 @@ def readdress(html: str, url_of: Callable[[Address], str | None]) -> str:
 
     def attribute(found: re.Match[str]) -> str:
         if (address := _address(found)) is None:
-            return found[0]
+            return "" if found["name"] == "href" and found["value"].lower().startswith(_OWN_APPS) else found[0]
         return f' {found["name"]}="{escape(url)}"' if (url := url_of(address)) else ""
 
     return _TAG.sub(lambda tag: _ATTRIBUTE.sub(attribute, tag[0]), html)

@@ -20,6 +20,8 @@ class ShareRow(Base):
     """A `presence.Presence`. The indexer keeps it, and `witnesses`."""
     witnesses: Mapped[list[list[str]]] = mapped_column(JSONB)
     """Each a `presence.Witness`."""
+    sketch: Mapped[list[int]] = mapped_column(JSONB)
+    """For a single note, `presence.sketch_of` it as it was last seen."""
     created_at: Mapped[int] = mapped_column(BigInteger)
     expires_at: Mapped[int | None] = mapped_column(BigInteger)
     opened_at: Mapped[int | None] = mapped_column(BigInteger)

@@ -1,10 +1,17 @@
 """Whether what was shared is still there, or something else has taken its place."""
 
+import heapq
+import re
+import zlib
 from collections.abc import Collection
 from enum import StrEnum
+from itertools import pairwise
 from typing import NamedTuple
 
+from armillary.domain.vault.frontmatter import split_frontmatter
+
 MAX_WITNESSES = 64
+SKETCH_PAIRS = 64
 
 
 class Presence(StrEnum):
@@ -34,3 +41,19 @@ def is_recognised(before: Collection[Witness], now: Collection[Witness]) -> bool
     """After an absence a path proves nothing: at least half of the notes must be back as they were."""
     back = {note[:2] for note in before} & {note[:2] for note in now}
     return bool(back) and 2 * len(back) >= len(before)
+
+
+def sketch_of(text: str) -> list[int]:
+    """A sample of a note's pairs of words, as hashes."""
+    return heapq.nsmallest(SKETCH_PAIRS, _pairs(text))
+
+
+def is_edit_of(sketch: Collection[int], text: str) -> bool:
+    """Whether over half of a note's wording is left. Inodes cannot tell: a save changes one, a new file reuses one."""
+    return 2 * len(_pairs(text).intersection(sketch)) > len(sketch)
+
+
+def _pairs(text: str) -> set[int]:
+    # Notes from one template have much of their frontmatter in common.
+    words = re.findall(r"\w+", split_frontmatter(text).body) or re.findall(r"\w+", text)
+    return {zlib.crc32(f"{first} {second}".encode()) for first, second in pairwise(["", *words])}

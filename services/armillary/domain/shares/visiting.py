@@ -99,8 +99,9 @@ def guest_note(edition: Edition, inner_path: str, base: str) -> GuestNote:
 def guest_file(db: Session, extent: Extent, address: str) -> BinaryIO:
     """The caller closes it."""
     address = nfc(address)
-    # A page asks for many at once, and one unchanged note is proof enough for each.
-    path = _vouched_for(last_edition(extent), address) or _vouched_for(guest_edition(db, extent), address)
+    # A page asks for many at once, and one unchanged note of a folder is proof enough for each.
+    last = last_edition(extent) if extent.kind == "folder" else None
+    path = _vouched_for(last, address) or _vouched_for(guest_edition(db, extent), address)
     if path is None:
         raise NotFoundError(NOT_SHARED)
     try:

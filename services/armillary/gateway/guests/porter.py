@@ -14,9 +14,9 @@ from armillary.infra.db import transaction
 
 REQUESTS = (30, 300)
 """A second, and at once, for each link. All tokens that are no link's count as one."""
-LINK_SECONDS = (0.15, 10)
-ALL_SECONDS = (0.3, 30)
-"""Of processor time, likewise."""
+LINK_SECONDS = (0.15, 30)
+ALL_SECONDS = (0.3, 60)
+"""Of processor time, likewise. A burst pays for the first reading of a link at its limit on notes."""
 _STRANGERS = ""
 _Result = TypeVar("_Result")
 
@@ -57,7 +57,10 @@ class Porter:
             began = time.thread_time()
             try:
                 with transaction() as db:
-                    return work(db, grant_of(db, digest))
+                    result = work(db, grant_of(db, digest))
+                    # The link may have ended meanwhile, in the same commit as put another note in its place.
+                    grant_of(db, digest)
+                    return result
             finally:
                 for allowance in allowances:
                     allowance.spend(time.thread_time() - began)

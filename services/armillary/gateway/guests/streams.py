@@ -1,6 +1,7 @@
 """Guests' live streams. They say only that something a guest can see has changed, and never what else did."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
@@ -24,6 +25,9 @@ GONE = frame("gone")
 ROLL_SECONDS = 1
 """While a stream is open, this finds the links that have expired, or whose notice was lost."""
 LOOK_SECONDS = 0.2
+LOOK_REST = 5
+"""Looks rest for this many times as long as they took, up to as many seconds, or the owner's typing would use up a
+large link's allowance."""
 
 
 def version_of(db: Session, grant: Grant) -> str:
@@ -90,6 +94,7 @@ class Streams:
         while True:
             await self._look.wait()
             self._look.clear()
+            began = time.monotonic()
             for digest in list(self._clients):
                 try:
                     self._tell(digest, await self._porter.serve(digest, version_of))
@@ -99,7 +104,7 @@ class Streams:
                     self._look.set()
                 except Exception:
                     log.exception("a guest's live update could not be made")
-            await asyncio.sleep(LOOK_SECONDS)
+            await asyncio.sleep(max(LOOK_SECONDS, LOOK_REST * min(time.monotonic() - began, 1)))
 
     def _tell(self, digest: str, version: str) -> None:
         clients = self._clients.get(digest, {})

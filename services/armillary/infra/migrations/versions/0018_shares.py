@@ -16,6 +16,7 @@ def upgrade() -> None:
             label text NOT NULL,
             presence text NOT NULL,
             witnesses jsonb NOT NULL,
+            sketch jsonb NOT NULL,
             created_at bigint NOT NULL,
             expires_at bigint,
             opened_at bigint
