@@ -137,15 +137,15 @@ def edition_of(db: Session, extent: Extent) -> Edition:
     return edition
 
 
-def _private_names(db: Session) -> Hashable:
+def _private_names(db: Session) -> str:
     """A link that finds nothing may still name a private note, by a title or an alias, wherever that lies."""
     names = func.concat(NoteRow.path, NoteRow.title, NoteRow.aliases)
     private = select(func.sum(func.hashtextextended(names, 0)))
-    return db.scalar(private.where(SearchNote.path == NoteRow.path, SearchNote.private))
+    return str(db.scalar(private.where(SearchNote.path == NoteRow.path, SearchNote.private)))
 
 
 def _surroundings(
-    db: Session, extent: Extent, shown: Collection[str], reading: Reading, private_names: Hashable
+    db: Session, extent: Extent, shown: Collection[str], reading: Reading, private_names: str
 ) -> dict[str, list[Hashable]]:
     """For each note, what decides whether each of its links is followed, left as words or masked."""
     folders = tuple(get_settings().private_folders)
