@@ -26,7 +26,7 @@ INSIDE = {
         "Back to the [[plan]] <!-- CANARY [[plan]] --> soon. #travel/sea\n\n"
         "## Times\n\nIt sails at noon.\n"
     ),
-    f"{FOLDER}/broken.md": "---\nkey: [CANARY\n---\n%%\n# CANARY\n%%\nA harbour.\n",
+    f"{FOLDER}/broken.md": "---\nkey: [CANARY\n---\n%%\n# CANARY\n%%\nA harbour.\n\n[x]: canary-diary.md %%\nCANARY%%",
     f"{FOLDER}/tickets.txt": "Two tickets",
     "art/map.svg": SVG.format("map"),
 }

@@ -17,8 +17,10 @@ _ADDRESS = r"<[^<>\n]*+>|\[\[[^\[\]\n]++\]\]|\(\([\w-]++\)\)|(?:[^\s()]|\([^\s()
 _WIKILINK = re.compile(r"!?\[\[((?:[^\[\]\n]|\[[^\[\]\n]*+\](?!\](?!\])))++)\]\]")
 _LABEL = r"!?\[(?:[^\[\]]|\[[^\[\]]*+\])*+"
 _INLINE = re.compile(rf'(?:{_LABEL})?\]\( *+(?P<address>{_ADDRESS})(?: ++"[^"\n]*+")?[^()\n]*+\)')
+# Taking the mark of a comment along would lay the comment open.
+_REST_OF_LINE = r"(?:(?!%%|<!--|-->).)*+"
 _DEFINITION = re.compile(
-    rf"^[ \t>*+-]*+\[(?!\^)(?P<label>[^\[\]\n]++)\]: *+\n? *+(?P<address>{_ADDRESS}).*", re.MULTILINE
+    rf"^[ \t>*+-]*+\[(?!\^)(?P<label>[^\[\]\n]++)\]: *+\n? *+(?P<address>{_ADDRESS}){_REST_OF_LINE}", re.MULTILINE
 )
 _HTML = re.compile(
     r"""<(?:a|img)\s[^<>]{0,500}?\b(?:href|src)=["']?(?P<address>[^"'<>]++)[^<>]*+>(?:.{0,500}?</a>)?""", re.IGNORECASE
