@@ -102,10 +102,15 @@ def test_the_past_is_scrubbed_played_and_left(new_page, stack):
     phone.get_by_label("From", exact=True).fill("2001-02-01T04:05")
     phone.get_by_role("button", name="Show this window").tap()
     expect(phone.get_by_role("region", name="Time travel")).to_contain_text("No agent was at work in this window")
+    # A window that is too full takes a thousand sessions to make, so the reply is only said to be cut.
+    cut = {"wholeFrom": now_ms() - 1_200_000}
+    phone.route("**/api/replay?*", lambda route: route.fulfill(json=route.fetch().json() | cut), times=1)
     phone.get_by_role("button", name="Window: 2 days").tap()
     phone.get_by_role("button", name="Past hour").tap()
     expect(phone.get_by_role("button", name="Window: 60 minutes")).to_be_visible()
     assert phone.evaluate("document.querySelector('.past').scrollWidth") <= 390
+    phone.get_by_role("button", name="Show the earlier part").tap()
+    expect(phone).to_have_url(re.compile(rf"past=\d+-{cut['wholeFrom']}"))
 
 
 def test_a_hosts_copy_lights_its_notes_and_leads_to_the_project(page, stack, tmp_path):

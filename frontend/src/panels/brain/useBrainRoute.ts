@@ -73,7 +73,10 @@ export function useBrainRoute() {
       const address = link?.getAttribute("href");
       if (!link || !address?.startsWith("#/brain")) return;
       const next = parseRoute(address);
-      link.setAttribute("href", href(next.panel, next.target, { ...view, ...next.params }));
+      const given = href(next.panel, next.target, { ...view, ...next.params });
+      link.setAttribute("href", given);
+      // Only for this click, or the next one would bring back a view that has since been left.
+      setTimeout(() => link.getAttribute("href") === given && link.setAttribute("href", address));
     },
   };
 }

@@ -33,7 +33,8 @@ def extent_of(db: Session, node: str) -> Extent:
         raise NotFoundError(f"There is no project {node}. Its note may have been renamed or removed.")
     extent, others = Extent(current_atlas(db), node), set()
     worked = [
-        (Site(*site), ids) for ids, *site in db.execute(select(func.array_agg(SessionRow.id), *SITE).group_by(*SITE))
+        (Site._make(site), ids)
+        for ids, *site in db.execute(select(func.array_agg(SessionRow.id), *SITE).group_by(*SITE))
     ]
     for site, sessions in (*worked, *((checkout, []) for checkout in extent.atlas.chart.checkouts)):
         place, _, its_node = extent.atlas.match(site)

@@ -1,5 +1,8 @@
 """A project's page."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
@@ -43,7 +46,7 @@ def _spend(db: Session, extent: Extent, since: int) -> tuple[Spend, list[ModelSp
             use.place.in_(extent.shared) & one_of(use.session_id, extent.sessions),
         ),
     )
-    groups = []
+    groups: list[Sequence[Any]] = []
     for table, at, reported, which in sources:
         keys = (table.model, table.band, reported)
         sums = (func.coalesce(func.sum(getattr(table, name)), 0) for name in ("reported_nano", *Tokens._fields))
