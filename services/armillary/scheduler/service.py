@@ -1,4 +1,4 @@
-"""Celery beat, which sends one tick, the worker that takes it, and the upkeep of memory."""
+"""Celery beat, which sends one tick, the worker that takes it, the upkeep of memory and the nightly backup."""
 
 import os
 import signal
@@ -8,6 +8,7 @@ from celery import Celery, beat
 
 from armillary.domain.health.worker import run_worker
 from armillary.infra.queue import celery_app
+from armillary.scheduler.backups import back_up_nightly
 from armillary.scheduler.tick import THREADS, TICK_SECONDS, tick
 from armillary.scheduler.upkeep import keep_up
 
@@ -34,4 +35,5 @@ def run() -> None:
     }
     threading.Thread(target=_beat, args=(app,), name="beat", daemon=True).start()
     threading.Thread(target=keep_up, name="upkeep", daemon=True).start()
+    threading.Thread(target=back_up_nightly, name="backups", daemon=True).start()
     run_worker("scheduler", threads=THREADS)

@@ -1,7 +1,17 @@
 """The kinds of need, the most pressing first. A new one is a module here and a line in this list."""
 
 from armillary.domain.needs.kind import Kind
-from armillary.domain.needs.kinds import approvals, blocked, challenges, collisions, crons, hosts, services, turns
+from armillary.domain.needs.kinds import (
+    approvals,
+    backups,
+    blocked,
+    challenges,
+    collisions,
+    crons,
+    hosts,
+    services,
+    turns,
+)
 
 KINDS: list[Kind] = [
     approvals.APPROVAL,
@@ -10,6 +20,7 @@ KINDS: list[Kind] = [
     services.SERVICE,
     turns.FAILED,
     crons.CRON,
+    backups.BACKUP,
     hosts.HOST,
     turns.FINISHED,
     challenges.CHALLENGE,

@@ -1,0 +1,1 @@
+"""What is stored, as JSON lines for other programs."""
