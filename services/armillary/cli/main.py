@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from armillary.cli import access, containers, demo, derived, documents, lint, server_runner, up
+from armillary.cli import access, backups, containers, demo, derived, documents, lint, orrerium, server_runner, up
 from armillary.infra.errors import ArmillaryError
 
 app = typer.Typer(
@@ -25,6 +25,10 @@ app.command(name="import")(documents.import_documents)
 app.command()(lint.lint)
 app.command()(derived.reindex)
 app.command()(derived.rebuild)
+app.command()(backups.backup)
+app.command()(backups.restore)
+app.command()(backups.export)
+app.command()(orrerium.import_orrerium)
 app.command(hidden=True)(containers.init)
 app.command(hidden=True)(containers.migrate)
 app.command(hidden=True)(containers.serve)

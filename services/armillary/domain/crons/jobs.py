@@ -6,11 +6,12 @@ from sqlalchemy.orm import Session
 from armillary.domain.crons import asking, runs, slots
 from armillary.domain.crons.checking import checked
 from armillary.domain.crons.models import JobRow, RunRow
-from armillary.domain.crons.obstacles import no_runner
+from armillary.domain.crons.obstacles import NEEDS_A_HOST, no_runner
 from armillary.domain.crons.runners.roster import runner_of
 from armillary.domain.crons.schedules import parse
 from armillary.domain.crons.schemas import ImportedJobs, Job
 from armillary.domain.hosts.models import Host
+from armillary.domain.orrerium.host import is_stand_in
 from armillary.infra import bus
 from armillary.infra.errors import ConflictError, InvalidInputError, NotFoundError
 
@@ -47,6 +48,8 @@ def save_job(db: Session, given: Job, now: int) -> JobRow:
     """Replaces the whole job of that id. A run under way goes on as it began, and one that waits follows the edit."""
     job = checked(given)
     host = _host_named(db, job.host) if job.host else None
+    if job.enabled and host and is_stand_in(db, host.id):
+        raise InvalidInputError(NEEDS_A_HOST)
     row = _settled(db, job.id, now)
     timing = (parse(row.schedule), row.slot_zone, row.enabled) if row else None
     if row is None and db.scalars(select(func.count(JobRow.id))).one() >= MAX_JOBS:
@@ -116,6 +119,8 @@ def run_now(db: Session, job_id: str, now: int) -> RunRow | None:
     row = db.get(JobRow, job_id)
     if row is None:
         raise _unknown(job_id)
+    if is_stand_in(db, row.host_id):
+        raise InvalidInputError(NEEDS_A_HOST)
     if slots.open_runs(db, job_id):
         return None
     run = slots.new_run(row, "manual", now)

@@ -9,6 +9,7 @@ from armillary.domain.ask.models import RecipientRow
 from armillary.domain.ask.schemas import Recipient
 from armillary.domain.crons.models import JobRow
 from armillary.domain.crons.runners.roster import Runner, list_runners
+from armillary.domain.orrerium.host import STAND_IN
 from armillary.infra.clock import now_ms
 
 _NO_SERVER_RUNNER = (
@@ -18,6 +19,7 @@ _NO_SERVER_RUNNER = (
 _NO_HOST_RUNNER = (
     "Its host has no runner. Run `python3 ~/.armillary/companion.pyz runner enable --folder DIR --service` there."
 )
+NEEDS_A_HOST = "This job came from Orrerium, which ran it on its own machine. Give it a host, and then switch it on."
 _NO_MODEL = "No model is set up, so each answer will be the passages that match best. Set `ARMILLARY_AI_PROVIDER`."
 
 
@@ -52,4 +54,6 @@ def _of_ask(db: Session) -> str | None:
 def obstacles(db: Session, jobs: Sequence[JobRow]) -> dict[str, str | None]:
     """By job id. Commands in the text stand between backticks."""
     runners, of_ask = list_runners(db, now_ms()), _of_ask(db)
-    return {job.id: of_ask if job.kind == "ask" else _of_agent(job, runners) for job in jobs if not job.demo}
+    found = {job.id: of_ask if job.kind == "ask" else _of_agent(job, runners) for job in jobs if not job.demo}
+    stand_in = db.scalar(select(STAND_IN))
+    return found | {job.id: NEEDS_A_HOST for job in jobs if stand_in and job.host_id == stand_in}

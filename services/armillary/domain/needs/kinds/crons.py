@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from armillary.domain.crons.history import latest_of_each
@@ -11,6 +11,7 @@ from armillary.domain.crons.schemas import FAULTS
 from armillary.domain.hosts.models import Host
 from armillary.domain.needs.kind import HOUR, MINUTE, Kind
 from armillary.domain.needs.schemas import Need
+from armillary.domain.orrerium.host import STAND_IN
 
 DAY = 24 * HOUR
 LISTED_FOR = 14 * DAY
@@ -27,6 +28,7 @@ def _find(db: Session, now: int) -> Iterator[Need]:
     query = select(RunRow, JobRow.name, Host.name).join(JobRow, JobRow.id == RunRow.job_id)
     query = query.outerjoin(Host, Host.id == RunRow.host_id).where(RunRow.id.in_(faulty))
     query = query.where(RunRow.ended_at > now - LISTED_FOR, JobRow.enabled | (RunRow.trigger == "manual"))
+    query = query.where(func.coalesce(RunRow.host_id != STAND_IN, True))
     for run, name, host in db.execute(query.order_by(RunRow.ended_at.desc(), RunRow.id)):
         # A job that fails every minute is one occasion a day, and one that recovers and fails again is a new one.
         occasion = run.id if run.trigger == "manual" else f"{last_ok.get(run.job_id)}:{run.last_due_at // DAY}"
