@@ -71,6 +71,7 @@ def test_no_text_or_provenance_can_forge_anything(text, name, state, start):
         (LINE.replace(", ", ",\n  ").replace(" host", "\n  host").replace("- ", "* ", 1), TEXT, "agent", "current"),
         (LINE.replace(TEXT, f"~~{TEXT}~~"), TEXT, "agent", "forgotten"),
         (f"-\n  {LINE[2:]}", TEXT, "agent", "current"),
+        (LINE.replace(" ", "\xa0"), TEXT, "agent", "current"),
         (f"- ~~{LINE[2:]}~~", TEXT, "agent", "forgotten"),
         (LINE.removesuffix(" -->"), TEXT, "human", "current"),
         (LINE.replace("<!--", "<!-"), TEXT, "human", "current"),

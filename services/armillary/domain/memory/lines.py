@@ -8,7 +8,7 @@ from armillary.domain.memory.terms import Authority, State
 from armillary.domain.memory.trailer import TRAILER, read_trailer, write_trailer
 from armillary.domain.memory.wording import fingerprint, seal, tidy
 
-MARKER = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]+|(?![^\n]))")
+MARKER = re.compile(r"[ \t\xa0]*(?:[-*+]|\d{1,9}[.)])(?:[ \t\xa0]+|(?![^\n]))")
 CHALLENGE, QUARANTINED = "*Challenge:*", "*Quarantined:*"
 _LABEL = re.compile(r"[*_](Challenge|Quarantined):[*_]\s*")
 # The first character of anything that could pass for a trailer, a state or an escape, or hide the lines below.
