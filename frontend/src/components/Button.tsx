@@ -2,7 +2,7 @@ import type { LucideIcon } from "lucide-react";
 import type { ComponentProps } from "react";
 
 interface ButtonProps extends ComponentProps<"button"> {
-  variant?: "outline" | "primary" | "quiet";
+  variant?: "outline" | "primary" | "quiet" | "danger";
   icon?: LucideIcon;
 }
 

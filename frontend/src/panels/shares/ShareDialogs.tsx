@@ -1,11 +1,7 @@
-import "../memory/memory.css";
-import { useMutation } from "@tanstack/react-query";
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { revokeShare, rotateShare, type Share, setExpiry } from "../../api/shares";
-import { Button } from "../../components/Button";
-import { Dialog } from "../../components/Dialog";
 import { expiryAfter, Lifetime, USUAL_HOURS } from "../../sharing/Lifetime";
-import { Confirm } from "../memory/Confirm";
+import { Confirm } from "../../components/Confirm";
 
 interface Props {
   share: Share;
@@ -14,37 +10,17 @@ interface Props {
 
 export function ExpiryDialog({ share, onClose }: Props) {
   const [hours, setHours] = useState(USUAL_HOURS);
-  const save = useMutation({ mutationFn: () => setExpiry(share.id, expiryAfter(hours)) });
-
-  function submit(event: FormEvent) {
-    event.preventDefault();
-    const dialog = event.currentTarget.closest("dialog");
-    save.mutate(undefined, { onSuccess: () => dialog?.close() });
-  }
-
   return (
-    <Dialog title="Change the expiry" onClose={onClose}>
-      <form className="share-form" onSubmit={submit}>
-        <p>Counted from now. The link stays the same, and works again if it had expired.</p>
-        <Lifetime hours={hours} onChange={setHours} />
-        {save.error && (
-          <p className="field-error" role="alert">
-            {save.error.message}
-          </p>
-        )}
-        <footer>
-          <Button type="submit" variant="primary" disabled={save.isPending}>
-            Save
-          </Button>
-        </footer>
-      </form>
-    </Dialog>
+    <Confirm title="Change the expiry" verb="Save" variant="primary" action={() => setExpiry(share.id, expiryAfter(hours))} onClose={onClose}>
+      <p>Counted from now. The link stays the same, and works again if it had expired.</p>
+      <Lifetime hours={hours} onChange={setHours} />
+    </Confirm>
   );
 }
 
 export function RotateDialog({ share, onClose }: Props) {
   return (
-    <Confirm title="Replace this link?" verb="Rotate" action={() => rotateShare(share.id)} onClose={onClose}>
+    <Confirm title="Rotate this link?" verb="Rotate" action={() => rotateShare(share.id)} onClose={onClose}>
       <p>
         You get a new link to <b>{share.path}</b>. The old one stops at once, even where it is open.
       </p>

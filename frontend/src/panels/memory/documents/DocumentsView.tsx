@@ -10,7 +10,7 @@ import { NextPage } from "../../../components/NextPage";
 import { Empty } from "../../../components/States";
 import { href } from "../../../routing";
 import { useStore } from "../../../store";
-import { Confirm } from "../Confirm";
+import { Confirm } from "../../../components/Confirm";
 import { UploadRow } from "./UploadRow";
 import { MAX_MIB, upload, uploads } from "./uploads";
 

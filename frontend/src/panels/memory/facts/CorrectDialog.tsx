@@ -76,7 +76,7 @@ function Correction({ fact }: { fact: Fact }) {
   }
 
   return (
-    <form className="memory-dialog memo-correction" onSubmit={submit}>
+    <form className="dialog-form memo-correction" onSubmit={submit}>
       {target !== fact && (
         <div className="memo-meanwhile" role="alert">
           <p>
