@@ -60,6 +60,21 @@ def test_words_that_stand_together_beat_the_same_words_apart(vault):
     assert vault.paths("garage door") == ["together.md", "apart.md"]
 
 
+def test_a_snippet_shows_properties_only_where_they_are_the_match(vault):
+    head = "---\nstatus: booked\ncreated: 2026-03-01\ntags: [sea, travel]\n---\n"
+    vault.write(
+        {"ferry.md": f"{head}Note: it sails at noon.", "quay.md": f"{head}## Tides\nIt dries.", "buoy.md": head}
+    )
+    shown = {query: vault.search(query).hits[0].snippet for query in ("noon", "ferry", "quay", "buoy", "booked sea")}
+    assert shown == {
+        "noon": "Note: it sails at noon.",
+        "ferry": "Note: it sails at noon.",
+        "quay": "It dries.",
+        "buoy": "",
+        "booked sea": "status: booked · tags: sea, travel",
+    }
+
+
 def test_a_hit_is_a_notes_best_section(vault):
     vault.write({"a.md": "## Oven\nhot rye\n## Starter\nfeed the rye starter daily"})
     (hit,) = vault.search("feed rye").hits

@@ -4,7 +4,7 @@ It reads the reader's own tree, so a chunk says what the page shows, and its anc
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from pydantic import JsonValue
@@ -110,7 +110,12 @@ def _inline(element: Element) -> str:
 def _properties(document: Document) -> str:
     if document.warning and not document.properties:
         return "" if document.block in document.body else document.block
-    listed = ((key, ", ".join(_values(value))) for key, value in document.properties.items())
+    return listed_properties(document.properties)
+
+
+def listed_properties(properties: Mapping[str, JsonValue]) -> str:
+    """The lines that close a note's top section."""
+    listed = ((key, ", ".join(_values(value))) for key, value in properties.items())
     return "\n".join(f"{key}: {value}" for key, value in listed if value and key.lower() not in _UNLISTED)
 
 

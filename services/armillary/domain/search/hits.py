@@ -1,15 +1,18 @@
 """The search box: one hit for each note."""
 
 import numpy as np
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from armillary.domain.search.chunks import listed_properties
 from armillary.domain.search.found import Found, read_chunks
 from armillary.domain.search.models import SearchNote
 from armillary.domain.search.query import parse_query
 from armillary.domain.search.ranking import Ranking, rank
 from armillary.domain.search.schemas import Filters, Hit, SearchResults
 from armillary.domain.search.scope import Ints, Scope, best, from_notes
-from armillary.domain.search.snippets import snippet_of, title_highlights
+from armillary.domain.search.snippets import snippet_of, title_highlights, without_properties
+from armillary.domain.vault.models import NoteRow
 
 
 def find_notes(db: Session, text: str, filters: Filters, limit: int) -> SearchResults:
@@ -19,7 +22,9 @@ def find_notes(db: Session, text: str, filters: Filters, limit: int) -> SearchRe
     listing = not text.strip() and filters != Filters()
     chunks = _latest(db, scope, limit) if listing else _best_chunks(ranking, limit)
     found = read_chunks(db, scope, chunks)
-    hits = [_hit(row, float(ranking.scores[chunk]), ranking.lexical.terms) for chunk, row in found.items()]
+    terms = ranking.lexical.terms
+    texts = _shown_texts(db, scope, found, terms)
+    hits = [_hit(row, texts[chunk], float(ranking.scores[chunk]), terms) for chunk, row in found.items()]
     return SearchResults(hits=hits, mode=ranking.mode, reason=ranking.reason)
 
 
@@ -35,8 +40,19 @@ def _latest(db: Session, scope: Scope, limit: int) -> Ints:
     return scope.locate(numbers, np.zeros_like(numbers))[1]
 
 
-def _hit(found: Found, score: float, terms: frozenset[str]) -> Hit:
-    snippet, highlights = snippet_of(found.text, terms)
+def _shown_texts(db: Session, scope: Scope, found: dict[int, Found], terms: frozenset[str]) -> dict[int, str]:
+    """Properties are searched, but read badly. A chunk that holds nothing else gives way to the note's next."""
+    texts = {chunk: row.text for chunk, row in found.items()}
+    tops = {row.path: chunk for chunk, row in found.items() if not row.headings}
+    for path, properties in db.execute(select(NoteRow.path, NoteRow.frontmatter).where(NoteRow.path.in_(tops))):
+        texts[tops[path]] = without_properties(texts[tops[path]], listed_properties(properties), terms)
+    if following := [chunk + 1 for chunk in tops.values() if not texts[chunk] and chunk + 1 not in scope.starts]:
+        texts |= {chunk - 1: row.text for chunk, row in read_chunks(db, scope, np.array(following, np.int64)).items()}
+    return texts
+
+
+def _hit(found: Found, text: str, score: float, terms: frozenset[str]) -> Hit:
+    snippet, highlights = snippet_of(text, terms)
     return Hit(
         id=found.id,
         path=found.path,

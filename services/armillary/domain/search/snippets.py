@@ -33,6 +33,17 @@ def snippet_of(text: str, terms: Set[str]) -> tuple[str, list[Span]]:
     return snippet, _in_utf16(snippet, shown)
 
 
+def without_properties(text: str, properties: str, terms: Set[str]) -> str:
+    """A chunk's prose, or the properties at its end that match, if only they do."""
+    lines, listed = text.split("\n"), set(properties.split("\n"))
+    end = len(lines)
+    while end and lines[end - 1] in listed:
+        end -= 1
+    prose = "\n".join(lines[:end])
+    matching = [line for line in lines[end:] if _matches(line, terms, stop_words=False)]
+    return " · ".join(matching) if matching and not _matches(prose, terms, stop_words=False) else prose
+
+
 def title_highlights(title: str, terms: Set[str]) -> list[Span]:
     return _in_utf16(title, _matches(title, terms, stop_words=True))
 
