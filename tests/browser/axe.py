@@ -4,8 +4,9 @@ from pathlib import Path
 
 _SOURCE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 _RUN = """async (within) => {
-    // A dialog that is fading in has too little contrast.
-    await Promise.allSettled(document.querySelector("dialog[open]")?.getAnimations().map((a) => a.finished) ?? []);
+    // What is fading in has too little contrast.
+    const fades = document.getAnimations().filter(({ effect }) => effect.getComputedTiming().endTime < 1000);
+    await Promise.allSettled(fades.map((fade) => fade.finished));
     const { violations } = await axe.run(within, { resultTypes: ["violations"] });
     return violations
         .filter(({ impact }) => impact === "serious" || impact === "critical")

@@ -3,19 +3,18 @@
 import math
 import re
 import secrets
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.axe import serious_violations
 from tests.browser.test_brain import camera, drag, picture, reader, sky
 from tests.browser.test_traffic import FIND_BODIES
 from tests.support.hooks import bash
 from tests.support.stack import write_files
 from tests.support.waiting import until
 
-AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 VAULT = {
     "README.md": "# Home\n[[kiln]]",
     "clay/kiln.md": "---\ndate: 2001-02-03\n---\n# Kiln\n[[glaze]]",
@@ -23,12 +22,6 @@ VAULT = {
     "fire/ash.md": "# Ash",
     "fire/island.md": "# Island",
 }
-
-
-def serious_violations(page):
-    page.evaluate(AXE.read_text())
-    found = page.evaluate("axe.run('.brain')")["violations"]
-    return [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
 
 
 def entries(page):
@@ -69,7 +62,7 @@ def test_a_neighbourhood_and_a_path_are_walked_said_in_words_and_kept_in_the_add
     expect(walk).to_contain_text("No path joins Home and Ash through what is shown.")
     walk.get_by_role("button", name="Show what is hidden").click()
     expect(walk.get_by_role("listitem")).to_have_count(3)
-    assert serious_violations(page) == []
+    assert serious_violations(page, ".brain") == []
     page.goto("/#/brain?from=README&to=island")
     expect(walk).to_contain_text("No path joins Home and Island.")
     page.goto("/#/brain?from=gone&hops=99")
@@ -94,7 +87,7 @@ def test_each_colouring_has_a_legend_that_filters_and_spacing_spreads_the_bodies
         expect(legend.locator(".brain-group")).to_have_text(names)
         assert picture(page) not in seen
         seen.append(picture(page))
-    assert serious_violations(page) == []
+    assert serious_violations(page, ".brain") == []
     legend.get_by_role("button", name="Show only Over 3 years").click()
     page.reload()
     expect(sky(page)).to_have_attribute("data-bodies", "1")
@@ -186,7 +179,7 @@ def test_the_table_sorts_groups_pages_and_shares_the_graphs_filter_walk_and_live
     page.get_by_role("combobox", name="Group by").select_option("none")
     expect(titles).to_have_text(["Glaze", "Ash", "Kiln"])
     table.get_by_role("button", name="Links", exact=True).click()
-    assert serious_violations(page) == []
+    assert serious_violations(page, ".brain") == []
     page.reload()
     expect(table.get_by_role("columnheader", name="Links")).to_have_attribute("aria-sort", "descending")
     expect(titles).to_have_text(["Kiln", "Glaze", "Ash"])

@@ -1,16 +1,10 @@
 from playwright.sync_api import expect
 
-from tests.browser.test_exploring import AXE
+from tests.browser.axe import serious_violations
 from tests.support.linting import GITHUB_TOKEN
 from tests.support.stack import write_files
 
 LONG = "Some words.\n\n" * 80
-
-
-def serious_violations(page):
-    page.evaluate(AXE.read_text())
-    found = page.evaluate("axe.run('.page')")["violations"]
-    return [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
 
 
 def test_a_finding_leads_to_its_place_and_its_suggestion_brings_the_all_clear(new_page, stack):
@@ -24,7 +18,7 @@ def test_a_finding_leads_to_its_place_and_its_suggestion_brings_the_all_clear(ne
     findings.get_by_role("button", name="Copy [[Kiln firing]]").click()
     expect(findings.get_by_role("button", name="Copied")).to_be_visible()
     copied = page.evaluate("navigator.clipboard.readText()")
-    assert serious_violations(page) == []
+    assert serious_violations(page, ".page") == []
 
     findings.get_by_role("link", name="README.md line 161").click()
     expect(page.locator(".anchored")).to_have_text("Kiln fring")
@@ -34,7 +28,7 @@ def test_a_finding_leads_to_its_place_and_its_suggestion_brings_the_all_clear(ne
     expect(findings).to_be_visible()
     write_files(stack.vault, {"README.md": copied, "Kiln firing.md": "Slowly."})
     expect(page.get_by_role("heading", name="All clear")).to_be_visible()
-    assert serious_violations(page) == []
+    assert serious_violations(page, ".page") == []
 
 
 def test_on_a_phone_findings_are_paged_and_lit_on_the_graph(new_page, stack):

@@ -6,7 +6,8 @@ import secrets
 from playwright.sync_api import expect
 
 from armillary.infra.clock import now_ms
-from tests.browser.test_exploring import AXE, entries
+from tests.browser.axe import serious_violations
+from tests.browser.test_exploring import entries
 from tests.browser.test_traffic import CYAN, marks, project
 from tests.support.hooks import bash, hook, spawn
 from tests.support.host import Host
@@ -22,15 +23,6 @@ COUNT_INK = """(canvas, color) => {
         count += data[i + 3] > 70 && color.every((value, k) => Math.abs(data[i + k] - value) < 24);
     return count;
 }"""
-
-
-def serious_violations(page):
-    page.evaluate(AXE.read_text())
-    page.evaluate(
-        "Promise.all(document.getAnimations().map((each) => each.effect.getTiming().iterations > 1 || each.finished))"
-    )
-    found = page.evaluate("axe.run('main')")["violations"]
-    return [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
 
 
 def tell_a_story(stack):
@@ -59,7 +51,7 @@ def test_the_past_is_scrubbed_played_and_left(new_page, stack):
     expect(then).to_contain_text("Fire the pots")
     until(lambda: marks(page).evaluate(COUNT_INK, VIOLET) > 30)
     assert marks(page).evaluate(COUNT_INK, CYAN) == 0
-    assert serious_violations(page) == []
+    assert serious_violations(page, "main") == []
     before = entries(page)
 
     box = slider.bounding_box()
@@ -98,7 +90,7 @@ def test_the_past_is_scrubbed_played_and_left(new_page, stack):
     phone.get_by_label("To", exact=True).fill("2001-02-03T04:05")
     phone.get_by_role("button", name="Show this window").tap()
     expect(phone.get_by_role("alert")).to_have_text("The start must be earlier than the end.")
-    assert serious_violations(phone) == []
+    assert serious_violations(phone, "main") == []
     phone.get_by_label("From", exact=True).fill("2001-02-01T04:05")
     phone.get_by_role("button", name="Show this window").tap()
     expect(phone.get_by_role("region", name="Time travel")).to_contain_text("No agent was at work in this window")
@@ -142,7 +134,7 @@ def test_a_hosts_copy_lights_its_notes_and_leads_to_the_project(page, stack, tmp
         user = page.get_by_role("region", name="Use", exact=True).get_by_role("link")
         expect(user).to_contain_text(f"Read · {laptop.name} · claude-code")
         expect(user).to_have_attribute("href", f"#/sessions/{own}")
-        assert serious_violations(page) == []
+        assert serious_violations(page, "main") == []
         saved = stack.post("/api/crons", job | {"host": laptop.name})["job"]
         try:
             page.get_by_role("region", name="Used together with").get_by_role("link", name="Kiln").click()
@@ -151,7 +143,7 @@ def test_a_hosts_copy_lights_its_notes_and_leads_to_the_project(page, stack, tmp
             expect(page.get_by_role("region", name="Agents")).to_contain_text(f"claude-code on {laptop.name}")
             expect(page.get_by_role("region", name="Crons")).to_contain_text(job["name"])
             expect(page.get_by_role("region", name="Its sessions")).to_contain_text("Mix a glaze")
-            assert serious_violations(page) == []
+            assert serious_violations(page, "main") == []
         finally:
             stack.http.delete(f"/api/crons/{saved['id']}")
 

@@ -5,19 +5,12 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from tests.browser.test_exploring import AXE
+from tests.browser.axe import serious_violations
 from tests.support.scans import Scanner, memory
 
 VAULT = {"README.md": "# Home\n[[kiln]]", "kiln.md": "# Kiln\n" + "Fire slowly.\n\n" * 80}
 INSTALLED = """const real = matchMedia.bind(window);
 window.matchMedia = (query) => real(query.includes("standalone") ? "all" : query);"""
-
-
-def violations(page, within):
-    page.evaluate("Promise.allSettled(document.querySelector('dialog')?.getAnimations().map((a) => a.finished) ?? [])")
-    page.evaluate(AXE.read_text())
-    found = page.evaluate("(within) => axe.run(within)", within)["violations"]
-    return [(each["id"], each["nodes"][0]["html"]) for each in found if each["impact"] in ("serious", "critical")]
 
 
 def drag(page, start, right=0, down=0):
@@ -68,7 +61,7 @@ def test_out_of_reach_it_shows_a_page_of_its_own_and_keeps_nothing_else(new_page
     page.context.set_offline(True)
     page.reload()
     expect(page.get_by_role("heading", name="Armillary is out of reach")).to_be_visible()
-    assert violations(page, "html") == []
+    assert serious_violations(page, "html") == []
     page.context.set_offline(False)
     expect(page.get_by_role("heading", name="Kiln")).to_be_visible()
 
@@ -83,7 +76,7 @@ def test_a_qr_codes_link_signs_an_installed_app_in_once(page, new_page, stack, c
     dialog.get_by_role("button", name="Show a QR code").click()
     expect(dialog.get_by_role("note")).to_contain_text(["A phone cannot reach", "need HTTPS"])
     page.get_by_alt_text("QR code").evaluate("(image) => image.decode()")
-    assert violations(page, "dialog") == []
+    assert serious_violations(page, "dialog") == []
     link = dialog.locator(".command code").inner_text()
 
     app = new_page(phone=True, signed_in=False)
@@ -145,7 +138,7 @@ def test_the_tour_shows_once_spares_a_deep_link_and_comes_back_from_the_menu(new
     page.goto("about:blank")
     page.goto("/")
     expect(tour).to_contain_text("1 of 5")
-    assert violations(page, ".tour") == []
+    assert serious_violations(page, ".tour") == []
     page.goto("/#/needs")
     expect(tour).to_be_hidden()
     page.go_back()
@@ -174,7 +167,7 @@ def test_the_shortcut_sheet_opens_three_ways_and_agrees_with_the_graph(page, sta
     expect(sheet).to_be_visible()
     listed = set(sheet.locator("dd").all_text_contents())
     assert set() < set(page.locator("#brain-keys dd").all_text_contents()) <= listed
-    assert violations(page, "dialog") == []
+    assert serious_violations(page, "dialog") == []
     page.keyboard.press("Escape")
     expect(page.locator("dialog")).to_have_count(0)
 
@@ -199,11 +192,11 @@ def test_a_hosts_card_leads_to_its_memory_and_on_through_the_links(page, stack):
     expect(card).to_be_visible()
     host.send(memories=[memory("/srv/kiln", {"MEMORY.md": "- [Firing](fire.md)", "fire.md": "# Fire\nCone six."})])
     card.get_by_text("2 files").click()
-    assert violations(page, ".host-memory") == []
+    assert serious_violations(page, ".host-memory") == []
     card.get_by_role("link", name="MEMORY.md").click()
     reader = page.get_by_role("region", name="Reader")
     reader.get_by_role("link", name="Firing").click()
     expect(reader).to_contain_text("Cone six.")
-    assert violations(page, ".reader") == []
+    assert serious_violations(page, ".reader") == []
     reader.get_by_role("link", name="kiln /srv/kiln").click()
     expect(reader.get_by_role("link", name=f"Memory of kiln on {host.name}")).to_be_visible()

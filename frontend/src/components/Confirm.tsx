@@ -16,7 +16,15 @@ interface ConfirmProps {
 }
 
 /** A dialog that does one thing. It stays open, with the reason, if that fails. */
-export function Confirm({ title, verb, variant = "danger", action, onDone, onClose, children }: ConfirmProps) {
+export function Confirm({
+  title,
+  verb,
+  variant = "danger",
+  action,
+  onDone,
+  onClose,
+  children,
+}: ConfirmProps) {
   const doing = useMutation({
     mutationFn: (_dialog: HTMLDialogElement | null) => action(),
     onSuccess(_reply, dialog) {

@@ -93,7 +93,7 @@ function Row({ need, onFollow, onDismiss }: { need: Need; onFollow?: () => void;
           <Revealed>{need.title}</Revealed>
         </strong>
         {need.detail && (
-          <span className="need-detail truncate">
+          <span className="need-detail">
             {need.kind === "finished" ? need.detail : <Revealed>{need.detail}</Revealed>}
           </span>
         )}

@@ -29,7 +29,7 @@ export function useSessionHits(typed: Search, settled: Search): Section {
                 <span> › {hit.kind}</span>
               </strong>
               <small className="truncate">
-                {hit.host}, <Age since={hit.at} /> ago
+                {hit.host} · <Age since={hit.at} /> ago
               </small>
             </span>
             <span className="hit-snippet">

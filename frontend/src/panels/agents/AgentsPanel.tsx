@@ -25,7 +25,11 @@ export default function AgentsPanel() {
     <Page>
       <PageHeader
         title="Agents"
-        summary={hosts > 0 && `${count(ofKind.length, "session")} on ${count(hosts, "host")}`}
+        summary={
+          hosts > 0
+            ? `${count(ofKind.length, "session")} on ${count(hosts, "host")}`
+            : "What every agent is doing now"
+        }
       >
         {(system.length > 0 || filters.system) && (
           <Segmented
@@ -53,7 +57,8 @@ export default function AgentsPanel() {
 }
 
 function NoneOfKind({ anyAtAll, system }: { anyAtAll: boolean; system: boolean }) {
-  if (!anyAtAll && !system) return <NoSessions />;
+  if (!anyAtAll && !system)
+    return <NoSessions title="No agent has reported yet">every agent on it shows up here</NoSessions>;
   return (
     <Empty title={system ? "No system sessions" : "No work yet"}>
       <p>System holds the sessions that ended without a prompt or a tool call. All others show under Work.</p>

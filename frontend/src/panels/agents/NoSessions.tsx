@@ -4,13 +4,14 @@ import { Button } from "../../components/Button";
 import { Empty } from "../../components/States";
 import { href } from "../../routing";
 
-export function NoSessions() {
+/** The empty state of each panel that agents fill. `children` complete "Join a machine with one line, and …". */
+export function NoSessions({ title, children }: { title: string; children: string }) {
   const play = usePlayDemo();
   return (
-    <Empty title="No agent has reported yet">
+    <Empty title={title}>
       <p>
-        <a href={href("hosts")}>Join a machine</a> with one line, and every agent on it shows up here. Or
-        watch a simulated fleet first; one click removes it.
+        <a href={href("hosts")}>Join a machine</a> with one line, and {children}. Or watch a simulated fleet
+        first; one click removes it.
       </p>
       <Button variant="primary" icon={Play} disabled={play.isPending} onClick={() => play.mutate()}>
         Play the demo

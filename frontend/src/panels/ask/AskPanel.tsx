@@ -48,15 +48,12 @@ export default function AskPanel() {
       <div className="ask-talk">
         <div ref={scroller} className="page">
           <div ref={content} className="page-content">
-            <PageHeader
-              title="Ask"
-              summary={talking ? undefined : "Answers from your notes, with citations."}
-            >
+            <PageHeader title="Ask" summary={talking ? undefined : "Answers from your notes, with citations"}>
               {id !== null && (
                 <>
                   <a className="button button-outline" href={href("ask")}>
                     <MessagesSquare />
-                    New or earlier
+                    Conversations
                   </a>
                   {!gone && (
                     <IconButton

@@ -1,8 +1,8 @@
 import "./crons.css";
 import "./runs.css";
 import "./week.css";
-import { ArrowLeft } from "lucide-react";
 import { useJobs } from "../../api/crons";
+import { BackLink } from "../../components/BackLink";
 import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { href, useRoute } from "../../routing";
@@ -16,12 +16,7 @@ export default function CronsPanel() {
   const creating = !target && params.view === "new";
   return (
     <Page key={`${target} ${params.view}`}>
-      {(target || creating) && (
-        <a className="cron-back" href={href("crons")}>
-          <ArrowLeft />
-          All jobs
-        </a>
-      )}
+      {(target || creating) && <BackLink href={href("crons")}>All jobs</BackLink>}
       <Loaded query={query} what="the jobs">
         {(list) => {
           if (!target) return creating ? <JobForm list={list} /> : <Overview jobs={list.jobs} />;

@@ -2,7 +2,7 @@ import { Pencil, Play, Square, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { type Job, useCancelRun, useDeleteJob, useRunNow, useSaveJob } from "../../api/crons";
 import { Button, IconButton } from "../../components/Button";
-import { Dialog } from "../../components/Dialog";
+import { Confirm } from "../../components/Confirm";
 import { href, navigate } from "../../routing";
 import { draftOf } from "./draft";
 import { Fault } from "./Marks";
@@ -49,25 +49,18 @@ export function JobActions({ job, onStarted }: { job: Job; onStarted?: (run: num
 
 function DeleteDialog({ job, onClose }: { job: Job; onClose: () => void }) {
   const remove = useDeleteJob(job.id);
-  // The live event may remove this dialog before the reply comes, and with it any callback.
-  const confirm = () =>
-    remove.mutateAsync().then(
-      () => navigate(href("crons")),
-      () => null,
-    );
   return (
-    <Dialog title="Delete this job?" onClose={onClose}>
-      <p className="job-question">
+    <Confirm
+      title="Delete this job?"
+      verb="Delete"
+      action={() => remove.mutateAsync()}
+      onDone={() => navigate(href("crons"))}
+      onClose={onClose}
+    >
+      <p>
         <b>{job.name}</b> will not run again{job.running && ", and the run under way is cancelled"}. Its past
         runs and their sessions are kept.
       </p>
-      <Fault error={remove.error} />
-      <footer className="job-footer">
-        <Button onClick={(event) => event.currentTarget.closest("dialog")?.close()}>Keep it</Button>
-        <Button className="job-delete" disabled={remove.isPending} onClick={confirm}>
-          Delete
-        </Button>
-      </footer>
-    </Dialog>
+    </Confirm>
   );
 }

@@ -31,7 +31,7 @@ export function Overview({ jobs }: { jobs: Job[] }) {
 
   return (
     <>
-      <PageHeader title="Crons" summary={jobs.length > 0 && summaryOf(jobs)}>
+      <PageHeader title="Crons" summary={jobs.length > 0 ? summaryOf(jobs) : "Work that runs on a schedule"}>
         <input ref={chooser} type="file" accept=".json" hidden onChange={(event) => choose(event.target)} />
         <Button variant="quiet" icon={Upload} onClick={() => chooser.current?.click()}>
           Import

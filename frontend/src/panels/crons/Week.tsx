@@ -6,9 +6,10 @@ import { Loaded } from "../../components/Loaded";
 import { useSwipe } from "../../gestures/useSwipe";
 import { href, setParams, useRoute } from "../../routing";
 import { onTick, serverNow } from "../../time/clock";
+import { formatTime } from "../../time/moment";
 import { addDays, dayOf, firstDay, noonOf } from "./days";
 import { SlotMark, Ticks } from "./Marks";
-import { STATES, tally, timeOf } from "./wording";
+import { STATES, tally } from "./wording";
 
 const span = new Intl.DateTimeFormat(undefined, { day: "numeric", month: "long", year: "numeric" });
 const weekday = new Intl.DateTimeFormat(undefined, { weekday: "short" });
@@ -73,7 +74,7 @@ function Entry({ entry }: { entry: CalendarEntry }) {
           <>
             <SlotMark state={state} bare />
             <small>
-              {timeOf(at)}
+              {formatTime(at)}
               {state !== "ok" && state !== "coming" && <span aria-hidden="true"> {STATES[state]}</span>}
             </small>
             <span className="truncate">{name}</span>

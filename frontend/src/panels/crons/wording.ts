@@ -1,6 +1,7 @@
 import type { Job, Run, SlotState } from "../../api/crons";
 import { formatNumber } from "../../components/count";
 import { formatDuration } from "../../time/duration";
+import { CLOCK, dateFormat } from "../../time/moment";
 
 export const STATES: Record<SlotState, string> = {
   ok: "OK",
@@ -48,23 +49,18 @@ export function countStates(states: readonly SlotState[]): Record<string, number
   return counts;
 }
 
-const CLOCK = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
-const DAY = { weekday: "short", day: "numeric", month: "short" } as const;
-const clock = new Intl.DateTimeFormat(undefined, CLOCK);
-const moment = new Intl.DateTimeFormat(undefined, { ...DAY, ...CLOCK });
+const SLOT = { weekday: "short", ...CLOCK } as const;
 
-export const timeOf = (at: number): string => clock.format(at);
-export const momentOf = (at: number): string => moment.format(at);
+export const momentOf = dateFormat(SLOT);
 
 /** With the zone's name, which tells apart the two passes of a repeated hour. */
 export function momentIn(at: number, timeZone: string): string {
-  const year = new Date(at).getFullYear() === new Date().getFullYear() ? undefined : "numeric";
-  const options = { ...DAY, ...CLOCK, year, timeZoneName: "short" } as const;
+  const options = { ...SLOT, timeZoneName: "short" } as const;
   try {
-    return new Intl.DateTimeFormat(undefined, { ...options, timeZone }).format(at);
+    return dateFormat({ ...options, timeZone })(at);
   } catch {
     // A zone that the server knows and this browser does not.
-    return new Intl.DateTimeFormat(undefined, options).format(at);
+    return dateFormat(options)(at);
   }
 }
 

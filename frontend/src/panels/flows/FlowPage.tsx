@@ -1,15 +1,17 @@
 import "./timeline.css";
-import { ArrowLeft, ScrollText } from "lucide-react";
+import { ScrollText } from "lucide-react";
 import { useMemo, useSyncExternalStore } from "react";
 import { useSessionState } from "../../api/agents";
 import { ApiError } from "../../api/client";
 import { useFlow } from "../../api/flows";
 import type { Flow } from "../../api/types";
+import { BackLink } from "../../components/BackLink";
 import { Loaded } from "../../components/Loaded";
 import { Page, PageHeader } from "../../components/Page";
 import { Empty } from "../../components/States";
 import { href } from "../../routing";
 import { onTick, serverNow } from "../../time/clock";
+import { formatMoment } from "../../time/moment";
 import { Legend } from "./Legend";
 import { Moment } from "./Moment";
 import { Cost, Counts, State } from "./SessionFacts";
@@ -18,7 +20,6 @@ import { Transport } from "./Transport";
 import { lanesOf } from "./timeline/lanes";
 import { scaleOf } from "./timeline/scale";
 import { usePlayer } from "./usePlayer";
-import { dayAndTime } from "./wording";
 
 export function FlowPage({ sessionId }: { sessionId: string }) {
   const query = useFlow(sessionId);
@@ -27,13 +28,14 @@ export function FlowPage({ sessionId }: { sessionId: string }) {
   const missing = query.error instanceof ApiError && [400, 404, 422].includes(query.error.status);
   return (
     <Page>
+      <BackLink href={href("flows")}>All flows</BackLink>
       <PageHeader
         title={missing || !row ? "Flow" : (row.project ?? sessionId)}
         summary={
           row &&
           !missing && (
             <>
-              {row.host} · {row.source} · {dayAndTime(row.start)} · <Counts row={row} />
+              {row.host} · {row.source} · {formatMoment(row.start)} · <Counts row={row} />
               <Cost sessionId={sessionId} />
             </>
           )
@@ -46,10 +48,6 @@ export function FlowPage({ sessionId }: { sessionId: string }) {
             Trace
           </a>
         )}
-        <a className="button button-outline" href={href("flows")}>
-          <ArrowLeft />
-          All flows
-        </a>
       </PageHeader>
       {missing ? (
         <Empty title="No such session">

@@ -5,8 +5,9 @@ import type { FlowRow } from "../../api/types";
 import { Loaded } from "../../components/Loaded";
 import { NextPage } from "../../components/NextPage";
 import { href } from "../../routing";
+import { formatMoment } from "../../time/moment";
 import { Counts, State } from "./SessionFacts";
-import { dayAndTime, took } from "./wording";
+import { took } from "./wording";
 
 interface SessionRowsProps {
   query: ReturnType<typeof useFlows>;
@@ -57,7 +58,7 @@ const Row = memo(function Row({ row, panel }: { row: FlowRow; panel: string }) {
         <Counts row={row} />
         <State state={state} ended={row.ended} />
         <span className="flow-when">
-          {dayAndTime(row.start)} · {took(row.end - row.start)}
+          {formatMoment(row.start)} · {took(row.end - row.start)}
         </span>
       </a>
     </li>

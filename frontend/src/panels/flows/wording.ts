@@ -1,4 +1,5 @@
 import { formatDuration } from "../../time/duration";
+import { CLOCK, formatTime } from "../../time/moment";
 import type { Kind } from "./timeline/lanes";
 
 export const KIND_LABELS: Record<Kind, string> = {
@@ -12,17 +13,14 @@ export const KIND_LABELS: Record<Kind, string> = {
 };
 
 const format = (options: Intl.DateTimeFormatOptions) => new Intl.DateTimeFormat(undefined, options).format;
-const MINUTE = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
-const toMinute = format(MINUTE);
-const toFraction = format({ ...MINUTE, second: "2-digit", fractionalSecondDigits: 2 });
+const toFraction = format({ ...CLOCK, second: "2-digit", fractionalSecondDigits: 2 });
 
-export const clockTime = format({ ...MINUTE, second: "2-digit" });
-export const dayAndTime = format({ ...MINUTE, month: "short", day: "numeric" });
+export const clockTime = format({ ...CLOCK, second: "2-digit" });
 
 /** As exact as an axis with this step needs. */
 export function axisTime(time: number, step: number): string {
   if (step < 1000) return toFraction(time);
-  return step < 60_000 ? clockTime(time) : toMinute(time);
+  return step < 60_000 ? clockTime(time) : formatTime(time);
 }
 
 /** Finer than an age, since most calls are over in a second. */

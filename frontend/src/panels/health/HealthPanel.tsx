@@ -13,8 +13,11 @@ import { summaryOf } from "./wording";
 export default function HealthPanel() {
   const summary = useLintSummary();
   return (
-    <Page>
-      <PageHeader title="Health" summary={summary.data && summaryOf(summary.data)} />
+    <Page narrow>
+      <PageHeader
+        title="Health"
+        summary={summary.data ? summaryOf(summary.data) : "What is wrong with your notes"}
+      />
       <Loaded query={summary} what="the vault’s health">
         {(report) => <Report report={report} />}
       </Loaded>

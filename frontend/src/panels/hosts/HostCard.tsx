@@ -6,22 +6,22 @@ import { Button } from "../../components/Button";
 import { Chip } from "../../components/Chip";
 import { Command } from "../../components/Command";
 import { count } from "../../components/count";
+import { Standing } from "../../components/Standing";
 import { href } from "../../routing";
 import { describeSkew, updateCommand } from "./facts";
 import { RenameDialog, RevokeDialog } from "./HostDialogs";
 import { MemoryFolders } from "./MemoryFolders";
 
 const STATES = {
-  invited: { label: "Invited", Icon: Hourglass },
-  joined: { label: "Joined", Icon: Check },
-  revoked: { label: "Revoked", Icon: Ban },
-};
+  invited: { label: "Invited", icon: Hourglass, tone: "plain" },
+  joined: { label: "Joined", icon: Check, tone: "good" },
+  revoked: { label: "Revoked", icon: Ban, tone: "plain" },
+} as const;
 
 export function HostCard(props: { host: Host; onInvite: () => void; onRevoked: () => void }) {
   const { host, onInvite, onRevoked } = props;
   const [dialog, setDialog] = useState<"rename" | "revoke" | null>(null);
   const close = () => setDialog(null);
-  const { label, Icon } = STATES[host.state];
   const invited = host.state === "invited";
   return (
     <article className="card host" data-standing={host.state} aria-label={host.name}>
@@ -29,10 +29,7 @@ export function HostCard(props: { host: Host; onInvite: () => void; onRevoked: (
         <h2 className="truncate" title={host.name}>
           {host.name}
         </h2>
-        <span className="host-state">
-          <Icon />
-          {label}
-        </span>
+        <Standing {...STATES[host.state]} />
       </header>
       {!invited && <Facts host={host} />}
       {host.state === "joined" && <MemoryFolders hostId={host.id} />}

@@ -15,7 +15,13 @@ export function RenameDialog({ host, onClose }: { host: Host; onClose: () => voi
   }, []);
 
   return (
-    <Confirm title="Rename this host" verb="Rename" variant="primary" action={() => rename.mutateAsync(name)} onClose={onClose}>
+    <Confirm
+      title="Rename this host"
+      verb="Rename"
+      variant="primary"
+      action={() => rename.mutateAsync(name)}
+      onClose={onClose}
+    >
       <Field
         ref={input}
         label="New name"
@@ -34,7 +40,13 @@ export function RevokeDialog(props: { host: Host; onClose: () => void; onRevoked
   const revoke = useRevokeHost(host.id);
   const verb = host.state === "invited" ? "Remove" : "Revoke";
   return (
-    <Confirm title={`${verb} this host?`} verb={verb} action={() => revoke.mutateAsync()} onDone={onRevoked} onClose={onClose}>
+    <Confirm
+      title={`${verb} this host?`}
+      verb={verb}
+      action={() => revoke.mutateAsync()}
+      onDone={onRevoked}
+      onClose={onClose}
+    >
       <p>
         <b>{host.name}</b>{" "}
         {host.state === "invited"

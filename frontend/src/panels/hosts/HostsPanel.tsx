@@ -26,7 +26,10 @@ export default function HostsPanel() {
 
   return (
     <Page narrow>
-      <PageHeader title="Hosts" summary={joined > 0 && `${count(joined, "machine")} joined`} />
+      <PageHeader
+        title="Hosts"
+        summary={joined > 0 ? `${count(joined, "machine")} joined` : "The machines that your agents run on"}
+      />
       <Loaded query={query} what="the hosts">
         {({ hosts }) => {
           const invited = invite.data && invitedHost(hosts, invite.data);

@@ -18,7 +18,9 @@ export default function InboxPanel() {
     <Page narrow>
       <PageHeader
         title="Inbox"
-        summary={captures.length > 0 && `${count(captures.length, "capture")} to file`}
+        summary={
+          captures.length > 0 ? `${count(captures.length, "capture")} to file` : "Captures to file later"
+        }
       >
         {path && (
           <a className="button button-outline" href={href("brain", path)}>
@@ -79,7 +81,7 @@ function Triage({ inbox: { lines, triageAt, readyForTriage } }: { inbox: Inbox }
   return (
     <p className="triage">
       <Meter label="Lines until triage" tone="accent" value={lines} max={triageAt} />
-      {lines} of {count(triageAt, "line")} until triage is due
+      {count(lines, "line")}. Triage is due at {triageAt}.
     </p>
   );
 }

@@ -11,7 +11,7 @@ export default function MemoryPanel() {
   const id = useRoute().target?.split("/")[0];
   const current = id ? TABS.find((tab) => tab.id === id) : TABS[0];
   return (
-    <Page>
+    <Page narrow>
       <div className="memory">
         <PageHeader title="Memory" summary="What every agent on every host knows" />
         <nav className="memory-tabs" aria-label="Memory">
@@ -40,9 +40,9 @@ function TabLink({ tab, current }: { tab: Tab; current: boolean }) {
   const { useWaiting = useNothing } = tab;
   const waiting = useWaiting();
   const link = useRef<HTMLAnchorElement>(null);
-  // On a phone the row scrolls sideways.
+  // On a phone the row scrolls sideways, and the neighbours on both sides show that it does.
   useEffect(() => {
-    if (current) link.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    if (current) link.current?.scrollIntoView({ block: "nearest", inline: "center" });
   }, [current]);
   return (
     <a ref={link} href={href("memory", tab.id)} aria-current={current ? "page" : undefined}>

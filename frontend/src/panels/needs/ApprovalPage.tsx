@@ -1,8 +1,9 @@
-import { ArrowLeft, ArrowRight, Check, EyeOff, X } from "lucide-react";
+import { ArrowRight, Check, EyeOff, X } from "lucide-react";
 import { useState, useSyncExternalStore } from "react";
 import { useApproval, useDecide } from "../../api/needs";
 import type { Approval, Decision } from "../../api/types";
 import { Age } from "../../components/Age";
+import { BackLink } from "../../components/BackLink";
 import { Button } from "../../components/Button";
 import { Field } from "../../components/Field";
 import { Loaded } from "../../components/Loaded";
@@ -22,9 +23,7 @@ const WITHHELD = {
 export function ApprovalPage({ id }: { id: number }) {
   return (
     <Page narrow>
-      <a className="approval-back" href={href("needs")}>
-        <ArrowLeft /> Needs me
-      </a>
+      <BackLink href={href("needs")}>Needs me</BackLink>
       <Loaded query={useApproval(id)} what="the request">
         {(approval) => <Request approval={approval} />}
       </Loaded>

@@ -48,7 +48,7 @@ function Row({ approval }: { approval: ApprovalHead }) {
         <strong className="need-title">
           <Revealed>{`${tool} in ${project ?? source}`}</Revealed>
         </strong>
-        <span className="need-detail truncate">
+        <span className="need-detail">
           <Revealed>{summary}</Revealed>
         </span>
         <span className="need-origin truncate">

@@ -24,7 +24,10 @@ export default function NeedsPanel() {
   const total = needs.data?.total ?? 0;
   return (
     <Page narrow>
-      <PageHeader title="Needs me" summary={total > 0 && `${count(total, "thing")} waiting for you`}>
+      <PageHeader
+        title="Needs me"
+        summary={total > 0 ? `${count(total, "thing")} waiting for you` : "What waits for you, on every host"}
+      >
         <Segmented
           label="View"
           value={view}

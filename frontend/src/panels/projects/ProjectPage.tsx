@@ -2,13 +2,13 @@ import "../crons/crons.css";
 import "../flows/flows.css";
 import "../stats/stats.css";
 import "./page.css";
-import { ArrowLeft } from "lucide-react";
 import { useJobs } from "../../api/crons";
 import { useGraph } from "../../api/graph";
 import { type Project, useProject, useProjectSessions } from "../../api/projects";
 import type { Graph, GraphNode } from "../../api/types";
 import { Age } from "../../components/Age";
-import { formatNumber } from "../../components/count";
+import { BackLink } from "../../components/BackLink";
+import { formatCompact, formatNumber } from "../../components/count";
 import { Loaded } from "../../components/Loaded";
 import { Page, PageHeader } from "../../components/Page";
 import { Segmented } from "../../components/Segmented";
@@ -17,7 +17,7 @@ import { href, nodeHref, setParams, useRoute } from "../../routing";
 import { JobRows } from "../crons/JobRows";
 import { SessionRows } from "../flows/SessionRows";
 import { Block } from "../stats/Block";
-import { costOf, short, tokensOf } from "../stats/figures";
+import { costOf, tokensOf } from "../stats/figures";
 import { Ranking } from "../stats/Ranking";
 import { Crew } from "./Crew";
 import { HotFiles } from "./HotFiles";
@@ -32,9 +32,7 @@ const PERIODS = [
 export default function ProjectPage({ id }: { id: string }) {
   return (
     <Page>
-      <a className="cron-back" href={href("projects")}>
-        <ArrowLeft /> All projects
-      </a>
+      <BackLink href={href("projects")}>All projects</BackLink>
       <Loaded query={useGraph()} what="the project">
         {(graph) => {
           const node = graph.nodes.find((each) => each.id === id || each.path === id);
@@ -89,7 +87,7 @@ function Dossier({ node, graph }: { node: GraphNode; graph: Graph }) {
                     name: row.model,
                     weight: row.costUsd ?? 0,
                     figure: costOf(row),
-                    aside: `${short(tokensOf(row))} tokens`,
+                    aside: `${formatCompact(tokensOf(row))} tokens`,
                   }))}
                 />
               </Block>
@@ -121,7 +119,7 @@ function Tiles({ project: { sessions, toolCalls, spend, lastAt, places } }: { pr
     Sessions: formatNumber(sessions),
     "Tool calls": formatNumber(toolCalls),
     Cost: tokensOf(spend) > 0 ? costOf(spend) : "—",
-    Tokens: short(tokensOf(spend)),
+    Tokens: formatCompact(tokensOf(spend)),
     "Last worked": lastAt ? (
       <>
         <Age since={lastAt} /> ago

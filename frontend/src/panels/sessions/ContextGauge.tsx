@@ -1,7 +1,7 @@
 import type { TraceSummary } from "../../api/types";
-import { dayAndTime } from "../flows/wording";
+import { formatCompact } from "../../components/count";
+import { formatMoment } from "../../time/moment";
 import { Fact } from "./Fact";
-import { compact } from "./wording";
 
 const NAMES = {
   summary: "Summary",
@@ -22,11 +22,11 @@ export function ContextGauge({ context, size }: { context: TraceSummary["context
   const parts = [...context.parts, ...(rest > 0 ? [{ name: "rest" as const, tokens: rest }] : [])];
   const whole = tokens !== null && size ? Math.max(size, tokens) : (tokens ?? estimated);
   return (
-    <Fact title="Context" note={compactedAt && `compacted ${dayAndTime(compactedAt)}`}>
+    <Fact title="Context" note={compactedAt && `compacted ${formatMoment(compactedAt)}`}>
       <p className="facts-figure">
-        <b>{tokens === null ? `about ${compact(estimated)}` : compact(tokens)}</b>
+        <b>{tokens === null ? `about ${formatCompact(estimated)}` : formatCompact(tokens)}</b>
         {tokens !== null && size
-          ? `of ${compact(size)} tokens, ${Math.round((100 * tokens) / size)}%`
+          ? `of ${formatCompact(size)} tokens, ${Math.round((100 * tokens) / size)}%`
           : "tokens"}
       </p>
       <div className="facts-gauge" aria-hidden="true">
@@ -38,7 +38,7 @@ export function ContextGauge({ context, size }: { context: TraceSummary["context
         {parts.map((part) => (
           <div key={part.name}>
             <dt data-part={part.name}>{NAMES[part.name]}</dt>
-            <dd>≈ {compact(part.tokens)}</dd>
+            <dd>≈ {formatCompact(part.tokens)}</dd>
           </div>
         ))}
       </dl>

@@ -5,7 +5,8 @@ import { useDetail } from "../../api/traces";
 import type { TraceEntry } from "../../api/types";
 import { count } from "../../components/count";
 import { Prose } from "../../reader/Prose";
-import { dayAndTime, took } from "../flows/wording";
+import { formatMoment } from "../../time/moment";
+import { took } from "../flows/wording";
 import { DetailError, EntryDetail } from "./EntryDetail";
 import { Lines } from "./Lines";
 import { KIND_ICONS, verdict } from "./wording";
@@ -55,7 +56,7 @@ function Words({ sessionId, entry, depth, open, onToggle }: EntryProps) {
       <header>
         <span className="eyebrow">{label}</span>
         {entry.type === "prompt" && (
-          <time dateTime={new Date(entry.at).toISOString()}>{dayAndTime(entry.at)}</time>
+          <time dateTime={new Date(entry.at).toISOString()}>{formatMoment(entry.at)}</time>
         )}
       </header>
       <p dir="auto">{(open && detail.data?.text) || entry.title || "No text was recorded."}</p>

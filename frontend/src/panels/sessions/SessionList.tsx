@@ -1,7 +1,6 @@
 import { useSessions } from "../../api/traces";
 import { Page, PageHeader } from "../../components/Page";
-import { Empty } from "../../components/States";
-import { href } from "../../routing";
+import { NoSessions } from "../agents/NoSessions";
 import { SessionRows } from "../flows/SessionRows";
 
 export function SessionList() {
@@ -9,11 +8,7 @@ export function SessionList() {
     <Page>
       <PageHeader title="Sessions" summary="Every session of every host, the latest first" />
       <SessionRows query={useSessions()} panel="sessions">
-        <Empty title="No sessions yet">
-          <p>
-            <a href={href("hosts")}>Join a machine</a>. Its earlier sessions arrive too.
-          </p>
-        </Empty>
+        <NoSessions title="No sessions yet">its sessions arrive here, the earlier ones too</NoSessions>
       </SessionRows>
     </Page>
   );

@@ -1,14 +1,15 @@
 import "./sessions.css";
-import { ArrowLeft, ChartNoAxesGantt } from "lucide-react";
+import { ChartNoAxesGantt } from "lucide-react";
 import { useSessionState } from "../../api/agents";
 import { ApiError } from "../../api/client";
 import { useTrace } from "../../api/traces";
+import { BackLink } from "../../components/BackLink";
 import { Loaded } from "../../components/Loaded";
 import { Page, PageHeader } from "../../components/Page";
 import { Empty } from "../../components/States";
 import { href } from "../../routing";
+import { formatMoment } from "../../time/moment";
 import { Counts, State } from "../flows/SessionFacts";
-import { dayAndTime } from "../flows/wording";
 import { TraceView } from "./TraceView";
 
 export function SessionPage({ sessionId }: { sessionId: string }) {
@@ -18,12 +19,13 @@ export function SessionPage({ sessionId }: { sessionId: string }) {
   const row = missing ? undefined : query.data?.session;
   return (
     <Page>
+      <BackLink href={href("sessions")}>All sessions</BackLink>
       <PageHeader
         title={row ? (row.project ?? sessionId) : "Session"}
         summary={
           row && (
             <>
-              {row.host} · {row.source} · {dayAndTime(row.start)} · <Counts row={row} />
+              {row.host} · {row.source} · {formatMoment(row.start)} · <Counts row={row} />
             </>
           )
         }
@@ -35,10 +37,6 @@ export function SessionPage({ sessionId }: { sessionId: string }) {
             Flow
           </a>
         )}
-        <a className="button button-outline" href={href("sessions")}>
-          <ArrowLeft />
-          All sessions
-        </a>
       </PageHeader>
       {missing ? (
         <Empty title="No such session">

@@ -56,9 +56,6 @@ export function verdict({ outcome, exitCode }: TraceEntry, live: boolean): strin
   return live ? "running" : OUTCOMES.unknown;
 }
 
-export const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 })
-  .format;
-
 /** `complete` is false when some model has no price. */
 export function costText(usd: number | null, complete: boolean): string {
   if (usd === null || (usd === 0 && !complete)) return "unknown";

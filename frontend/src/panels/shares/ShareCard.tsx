@@ -1,9 +1,19 @@
-import { CalendarClock, Eye, FileText, Folder, RefreshCw, Trash2 } from "lucide-react";
+import {
+  Ban,
+  CalendarClock,
+  Check,
+  Eye,
+  FileText,
+  Folder,
+  Hourglass,
+  RefreshCw,
+  TriangleAlert,
+} from "lucide-react";
 import { useState, useSyncExternalStore } from "react";
 import { type Share, useLink } from "../../api/shares";
 import { Age } from "../../components/Age";
 import { Button } from "../../components/Button";
-import { Chip } from "../../components/Chip";
+import { Standing } from "../../components/Standing";
 import { href } from "../../routing";
 import { Exposure } from "../../sharing/Exposure";
 import { FreshLink } from "../../sharing/FreshLink";
@@ -12,10 +22,10 @@ import { formatMoment } from "../../time/moment";
 import { ExpiryDialog, RevokeDialog, RotateDialog } from "./ShareDialogs";
 
 const STATES = {
-  live: { label: "Live", tone: "live" },
-  expired: { label: "Expired", tone: "plain" },
-  away: { label: "Missing", tone: "accent" },
-  deleted: { label: "Ended", tone: "plain" },
+  live: { label: "Live", icon: Check, tone: "good" },
+  expired: { label: "Expired", icon: Hourglass, tone: "plain" },
+  away: { label: "Missing", icon: TriangleAlert, tone: "accent" },
+  deleted: { label: "Ended", icon: Ban, tone: "plain" },
 } as const;
 
 export function ShareCard({ share }: { share: Share }) {
@@ -34,7 +44,7 @@ export function ShareCard({ share }: { share: Share }) {
       <header>
         {kind === "note" ? <FileText aria-label="Note" /> : <Folder aria-label="Folder" />}
         <h2>{kind === "note" && present ? <a href={href("brain", path)}>{path}</a> : path}</h2>
-        <Chip tone={STATES[state].tone}>{STATES[state].label}</Chip>
+        <Standing {...STATES[state]} />
       </header>
       {share.label && <p className="share-label">For {share.label}</p>}
       {ended && <p>The {kind} was deleted, so this link has ended for good.</p>}
@@ -86,7 +96,7 @@ export function ShareCard({ share }: { share: Share }) {
             Rotate
           </Button>
         )}
-        <Button variant="quiet" icon={Trash2} onClick={() => setDialog("revoke")}>
+        <Button variant="quiet" icon={Ban} onClick={() => setDialog("revoke")}>
           {ended ? "Remove" : "Revoke"}
         </Button>
       </footer>

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import { revokeShare, rotateShare, type Share, setExpiry } from "../../api/shares";
-import { expiryAfter, Lifetime, USUAL_HOURS } from "../../sharing/Lifetime";
 import { Confirm } from "../../components/Confirm";
+import { expiryAfter, Lifetime, USUAL_HOURS } from "../../sharing/Lifetime";
 
 interface Props {
   share: Share;
@@ -11,7 +11,13 @@ interface Props {
 export function ExpiryDialog({ share, onClose }: Props) {
   const [hours, setHours] = useState(USUAL_HOURS);
   return (
-    <Confirm title="Change the expiry" verb="Save" variant="primary" action={() => setExpiry(share.id, expiryAfter(hours))} onClose={onClose}>
+    <Confirm
+      title="Change the expiry"
+      verb="Save"
+      variant="primary"
+      action={() => setExpiry(share.id, expiryAfter(hours))}
+      onClose={onClose}
+    >
       <p>Counted from now. The link stays the same, and works again if it had expired.</p>
       <Lifetime hours={hours} onChange={setHours} />
     </Confirm>

@@ -16,7 +16,7 @@ export default function SharesPanel() {
   const [making, setMaking] = useState(false);
   return (
     <Page narrow>
-      <PageHeader title="Shares" summary="Read-only links to a note or a folder">
+      <PageHeader title="Shares" summary="Read-only links to your notes">
         <Button variant="primary" icon={Plus} onClick={() => setMaking(true)}>
           New link
         </Button>

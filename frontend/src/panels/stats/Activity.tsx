@@ -1,10 +1,10 @@
 import type { Stats } from "../../api/types";
-import { count, formatNumber } from "../../components/count";
+import { count, formatCompact, formatNumber } from "../../components/count";
 import { Segmented } from "../../components/Segmented";
 import { setParams, useRoute } from "../../routing";
 import { Block } from "./Block";
 import { DailyChart } from "./DailyChart";
-import { hours, short } from "./figures";
+import { hours } from "./figures";
 import { Ranking } from "./Ranking";
 
 type Counts = Stats["totals"];
@@ -12,9 +12,9 @@ type Counts = Stats["totals"];
 export const sessionsOf = (counts: Counts): number => counts.interactiveSessions + counts.cronSessions;
 
 const MEASURES = {
-  calls: { label: "Calls", of: (counts: Counts) => counts.toolCalls, format: short },
-  sessions: { label: "Sessions", of: sessionsOf, format: short },
-  errors: { label: "Errors", of: (counts: Counts) => counts.errors, format: short },
+  calls: { label: "Calls", of: (counts: Counts) => counts.toolCalls, format: formatCompact },
+  sessions: { label: "Sessions", of: sessionsOf, format: formatCompact },
+  errors: { label: "Errors", of: (counts: Counts) => counts.errors, format: formatCompact },
   time: {
     label: "Time",
     of: (counts: Counts) => counts.activeMs / 3_600_000,

@@ -1,10 +1,10 @@
 import type { Cost } from "../../api/types";
-import { count } from "../../components/count";
+import { count, formatCompact } from "../../components/count";
 import { Segmented } from "../../components/Segmented";
 import { setParams, useRoute } from "../../routing";
 import { Block } from "./Block";
 import { DailyChart } from "./DailyChart";
-import { cacheHit, costOf, dollars, percent, type Spend, short, tokensOf } from "./figures";
+import { cacheHit, costOf, dollars, hasSpend, percent, type Spend, tokensOf } from "./figures";
 import { Ranking } from "./Ranking";
 
 const UNITS = [
@@ -35,11 +35,18 @@ export function Spending({ cost }: { cost: Cost }) {
         detail: detail?.(row),
         weight: measure(row),
         figure: costOf(row),
-        aside: `${short(tokensOf(row))} tokens`,
+        aside: `${formatCompact(tokensOf(row))} tokens`,
       }))
       .sort((a, b) => b.weight - a.weight);
   const hit = cacheHit(cost);
 
+  if (!hasSpend(cost)) {
+    return (
+      <Block title="Spend" span={6}>
+        <p className="plot-reading">{NO_TOKENS}</p>
+      </Block>
+    );
+  }
   return (
     <>
       <Block
@@ -56,8 +63,8 @@ export function Spending({ cost }: { cost: Cost }) {
       >
         <DailyChart
           label="Spend by day"
-          format={unit === "cost" ? dollars : short}
-          summary={tokensOf(cost) === 0 ? NO_TOKENS : basis(cost)}
+          format={unit === "cost" ? dollars : formatCompact}
+          summary={basis(cost)}
           days={cost.byDay.map((day) => ({
             date: day.date,
             value: measure(day),

@@ -1,16 +1,16 @@
 import "./stats.css";
 import { useStats } from "../../api/stats";
 import type { Cost, Stats } from "../../api/types";
-import { count, formatNumber } from "../../components/count";
+import { count, formatCompact, formatNumber } from "../../components/count";
 import { Loaded } from "../../components/Loaded";
 import { Page, PageHeader } from "../../components/Page";
 import { Segmented } from "../../components/Segmented";
-import { Empty } from "../../components/States";
-import { href, setParams, useRoute } from "../../routing";
+import { setParams, useRoute } from "../../routing";
+import { NoSessions } from "../agents/NoSessions";
 import { Activity, sessionsOf } from "./Activity";
 import { Block } from "./Block";
 import { CronHealth } from "./CronHealth";
-import { costOf, dollars, hours, short, tokensOf } from "./figures";
+import { costOf, dollars, hasSpend, hours, tokensOf } from "./figures";
 import { WeekClock, YearMap } from "./Heat";
 import { Ranking } from "./Ranking";
 import { Spending } from "./Spending";
@@ -27,7 +27,7 @@ export default function StatsPanel() {
   const days = SPANS.find(({ value }) => value === asked)?.value ?? "14";
   return (
     <Page>
-      <PageHeader title="Stats" summary="What your agents did and what it cost, in your own days">
+      <PageHeader title="Stats" summary="What your agents did, and what it cost">
         <Segmented
           label="Period"
           value={days}
@@ -49,16 +49,14 @@ function isBlank(stats: Stats, cost: Cost): boolean {
 
 function NothingYet() {
   return (
-    <Empty title="Nothing to count yet">
-      <p>
-        <a href={href("hosts")}>Join a machine</a>. Its agents' past sessions are counted too.
-      </p>
-    </Empty>
+    <NoSessions title="Nothing to count yet">its sessions are counted here, the earlier ones too</NoSessions>
   );
 }
 
 function Figures({ stats, cost }: { stats: Stats; cost: Cost }) {
   const { totals, ask, crons } = stats;
+  // Work without a transcript was not free.
+  const counted = hasSpend(cost) || totals.prompts + totals.toolCalls === 0;
   const tiles = [
     ["Sessions", formatNumber(sessionsOf(totals))],
     ["Prompts", formatNumber(totals.prompts)],
@@ -66,8 +64,8 @@ function Figures({ stats, cost }: { stats: Stats; cost: Cost }) {
     ["Errors", formatNumber(totals.errors)],
     ["Subagents", formatNumber(totals.subagentSpawns)],
     ["Active", hours(totals.activeMs)],
-    ["Tokens", short(tokensOf(cost))],
-    cost.costUsd === null
+    ["Tokens", counted ? formatCompact(tokensOf(cost)) : "unknown"],
+    cost.costUsd === null || !counted
       ? ["Cost", "unknown"]
       : [cost.costComplete ? "Cost" : "Cost, at least", dollars(cost.costUsd)],
   ];
@@ -102,7 +100,7 @@ function Figures({ stats, cost }: { stats: Stats; cost: Cost }) {
         {ask.turns > 0 && (
           <p className="plot-reading">
             {count(ask.conversations, "conversation")}
-            {(ask.costUsd !== null || !ask.costComplete) && `, cost ${costOf(ask)}`}
+            {(ask.costUsd !== null || !ask.costComplete) && ` · ${costOf(ask)}`}
           </p>
         )}
       </Block>

@@ -1,13 +1,12 @@
 import type { Cost } from "../../api/types";
+import { formatCompact } from "../../components/count";
 
 export type Spend = Pick<Cost, "usage" | "costUsd" | "costComplete">;
 
-const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const money = new Intl.NumberFormat("en", { style: "currency", currency: "USD" });
 const dayName = new Intl.DateTimeFormat("en", { day: "numeric", month: "short", timeZone: "UTC" });
 const monthName = new Intl.DateTimeFormat("en", { month: "short", timeZone: "UTC" });
 
-export const short = (value: number): string => compact.format(value);
 export const dollars = (value: number): string =>
   value > 0 && value < 0.005 ? "<$0.01" : money.format(value);
 export const percent = (share: number): string => `${Math.round(share * 100)}%`;
@@ -19,7 +18,7 @@ export const weekdayOf = (date: string): number => (new Date(date).getUTCDay() +
 export const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
 export function hours(ms: number): string {
-  return ms < 3_600_000 ? `${Math.round(ms / 60_000)} min` : `${short(ms / 3_600_000)} h`;
+  return ms < 3_600_000 ? `${Math.round(ms / 60_000)} min` : `${formatCompact(ms / 3_600_000)} h`;
 }
 
 export function costOf({ costUsd, costComplete }: Omit<Spend, "usage">): string {
@@ -30,6 +29,8 @@ export function costOf({ costUsd, costComplete }: Omit<Spend, "usage">): string 
 const sent = ({ usage }: Spend) => (usage.input ?? 0) + (usage.cacheRead ?? 0) + (usage.cacheWrite ?? 0);
 
 export const tokensOf = (spend: Spend): number => sent(spend) + (spend.usage.output ?? 0);
+
+export const hasSpend = (spend: Spend): boolean => tokensOf(spend) > 0 || Boolean(spend.costUsd);
 
 /** Null where nothing was sent. */
 export function cacheHit(spend: Spend): number | null {

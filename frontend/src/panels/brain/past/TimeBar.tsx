@@ -5,7 +5,8 @@ import { Button, IconButton } from "../../../components/Button";
 import { setParams, useRoute } from "../../../routing";
 import { serverNow } from "../../../time/clock";
 import { formatDuration } from "../../../time/duration";
-import { clockTime, dayAndTime } from "../../flows/wording";
+import { formatMoment } from "../../../time/moment";
+import { clockTime } from "../../flows/wording";
 import { Scrubber } from "./Scrubber";
 import { travel, usePast } from "./usePast";
 import { usePlayhead } from "./usePlayhead";
@@ -64,7 +65,7 @@ export default function TimeBar({ window, onLeave }: { window: Span; onLeave(): 
         onToggle={head.toggle}
       />
       <p className="past-ends">
-        <span>{dayAndTime(window.from)}</span> <span>{dayAndTime(window.to)}</span>
+        <span>{formatMoment(window.from)}</span> <span>{formatMoment(window.to)}</span>
       </p>
       <p className="past-remark" role="status">
         <Remark window={window} query={query} quiet={stretches.length === 0} />
@@ -92,7 +93,7 @@ function Remark(props: { window: Span; query: ReturnType<typeof usePast>["query"
   if (wholeFrom >= window.to) return "Too much to replay at once, so some is left out. Narrow the window.";
   return (
     <>
-      Too much to replay at once: it is whole only from {dayAndTime(wholeFrom)}.{" "}
+      Too much to replay at once: it is whole only from {formatMoment(wholeFrom)}.{" "}
       <button type="button" onClick={() => travel({ from: window.from, to: wholeFrom })}>
         Show the earlier part
       </button>

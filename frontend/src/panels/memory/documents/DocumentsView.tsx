@@ -5,12 +5,12 @@ import { type ImportedDocument, removeDocument, useDocuments } from "../../../ap
 import { Age } from "../../../components/Age";
 import { Button, IconButton } from "../../../components/Button";
 import { Chip } from "../../../components/Chip";
+import { Confirm } from "../../../components/Confirm";
 import { Loaded } from "../../../components/Loaded";
 import { NextPage } from "../../../components/NextPage";
 import { Empty } from "../../../components/States";
 import { href } from "../../../routing";
 import { useStore } from "../../../store";
-import { Confirm } from "../../../components/Confirm";
 import { UploadRow } from "./UploadRow";
 import { MAX_MIB, upload, uploads } from "./uploads";
 

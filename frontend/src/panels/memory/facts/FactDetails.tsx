@@ -5,12 +5,11 @@ import { Button, IconButton } from "../../../components/Button";
 import { Field } from "../../../components/Field";
 import { href } from "../../../routing";
 import { serverNow } from "../../../time/clock";
+import { formatMoment } from "../../../time/moment";
 import { QuarantineDialog } from "../quarantine/QuarantineDialog";
 import { report } from "../Receipt";
 import { ProjectSelect } from "./ProjectSelect";
 import { dayOf, endOfDay, factsHref, projectName, reach, topicHref } from "./wording";
-
-const moments = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function Origin({ fact }: { fact: Fact }) {
   const [suspect, setSuspect] = useState<Suspect | null>(null);
@@ -28,7 +27,7 @@ export function Origin({ fact }: { fact: Fact }) {
           <a href={topicHref(fact)}>@memory/{fact.path}</a>
         </dd>
         <dt>Written</dt>
-        <dd>{fact.createdAt === null ? "In its file" : moments.format(fact.createdAt)}</dd>
+        <dd>{fact.createdAt === null ? "In its file" : formatMoment(fact.createdAt)}</dd>
         {fact.agent && (
           <>
             <dt>Agent</dt>

@@ -1,6 +1,6 @@
-import { ArrowLeft } from "lucide-react";
 import { type Fact, type FactHistory, useHistory } from "../../../api/memory";
 import { Age } from "../../../components/Age";
+import { BackLink } from "../../../components/BackLink";
 import { Chip } from "../../../components/Chip";
 import { Loaded } from "../../../components/Loaded";
 import { ChallengeCard } from "../challenges/ChallengeCard";
@@ -15,10 +15,7 @@ export function FactPage({ id }: { id: string }) {
   const query = useHistory(id);
   return (
     <article className="memo-page" tabIndex={-1}>
-      <a className="memo-back" href={factsHref({})}>
-        <ArrowLeft />
-        All facts
-      </a>
+      <BackLink href={factsHref({})}>All facts</BackLink>
       <Loaded query={query} what="this fact">
         {(history) => <Details history={history} />}
       </Loaded>

@@ -2,10 +2,11 @@ import { ChevronRight, Pin } from "lucide-react";
 import type { Fact } from "../../../api/memory";
 import { Chip } from "../../../components/Chip";
 import { serverNow } from "../../../time/clock";
+import { formatDay } from "../../../time/moment";
 import { FactActions } from "./FactActions";
 import { FactText } from "./FactText";
 import { Provenance } from "./Provenance";
-import { factHref, factsHref, formatDay, hasExpired, projectName, reach, STATES, topicHref } from "./wording";
+import { factHref, factsHref, hasExpired, projectName, reach, STATES, topicHref } from "./wording";
 
 export function FactRow({ fact }: { fact: Fact }) {
   return (

@@ -61,9 +61,6 @@ export function dayOf(moment: number): string {
 
 export const endOfDay = (day: string): number | null => (day ? new Date(`${day}T23:59:59`).getTime() : null);
 
-const dates = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
-export const formatDay = (moment: number) => dates.format(moment);
-
 const MAX_COMPARED = 400;
 
 /** For each word of `text`, whether it lies outside the longest run of words shared with `other`. */

@@ -1,6 +1,6 @@
 import { liftQuarantine, quarantine, type Suspect } from "../../../api/memory";
-import { count } from "../../../components/count";
 import { Confirm } from "../../../components/Confirm";
+import { count } from "../../../components/count";
 import { say } from "../Receipt";
 
 export function SuspectName({ suspect: { host, session } }: { suspect: Suspect }) {

@@ -18,6 +18,9 @@ export default function QuarantineView() {
       <Loaded query={useMemoryOverview()} what="the quarantines">
         {(overview) => (
           <>
+            {overview.quarantines.length > 0 && (
+              <p className="memory-hint">What these wrote is kept from every agent until you lift it.</p>
+            )}
             <HostChoice overview={overview} />
             {overview.quarantines.length === 0 ? (
               <Empty title="Nobody is in quarantine">
