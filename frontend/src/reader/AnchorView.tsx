@@ -1,16 +1,9 @@
-import { useGraph } from "../api/graph";
 import type { GraphNode } from "../api/types";
-import { NodeGlyph } from "../design/NodeGlyph";
-import { useGroupColor } from "../design/useGroupColor";
-import { nodeHref } from "../routing";
+import { isHostMemory, Neighbours } from "./Neighbours";
 import { ProjectLink } from "./ProjectLink";
 
 /** A repo or a folder that agents work in and that no note claims. */
 export function AnchorView({ node }: { node: GraphNode }) {
-  const graph = useGraph().data;
-  const color = useGroupColor();
-  const linked = new Set(graph?.edges.flatMap((edge) => (edge.source === node.id ? edge.target : [])));
-  const assets = graph?.nodes.filter((each) => linked.has(each.id)) ?? [];
   const place = node.description ?? "";
   const property = /^([~/]|[a-z]:)/i.test(place) ? "dir" : "repo";
   return (
@@ -28,22 +21,8 @@ export function AnchorView({ node }: { node: GraphNode }) {
           <code>{`${property}: ${JSON.stringify(place)}`}</code>
         </pre>
       </div>
-      {assets.length > 0 && (
-        <section className="backlinks">
-          <h2 className="eyebrow">Skills, agents and commands</h2>
-          <ul>
-            {assets.map((asset) => (
-              <li key={asset.id}>
-                <a href={nodeHref(asset)}>
-                  <NodeGlyph type={asset.type} color={color(asset.group)} />
-                  <strong>{asset.title}</strong>
-                  {asset.description && <span>{asset.description}</span>}
-                </a>
-              </li>
-            ))}
-          </ul>
-        </section>
-      )}
+      <Neighbours id={node.id} heading="Skills, agents and commands" keep={(each) => !isHostMemory(each)} />
+      <Neighbours id={node.id} heading="Claude Code’s memory" keep={isHostMemory} />
     </>
   );
 }
