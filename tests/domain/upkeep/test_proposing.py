@@ -73,7 +73,7 @@ def test_work_follows_what_changed_and_not_all_pairs(memory, monkeypatch):
 
 def test_a_match_is_found_behind_many_facts_that_share_more_words(memory):
     one, other = "The staging database listens on port 6543", "The staging db is on port 1111"
-    crowd = [f"{text.replace('port', 'rack')} shard {n} also" for text in (one, other) for n in range(13)]
+    crowd = [f"{text} also, after shard {n}" for text in (one, other) for n in range(13)]
     write_files(memory.folder, {"ops.md": "".join(f"- {text}\n" for text in (one, other, *crowd))})
     assert any({fact.text for fact in each.facts} == {one, other} for each in memory.tend())
 
