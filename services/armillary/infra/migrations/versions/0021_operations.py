@@ -1,8 +1,0 @@
-"""Logs and the state of timed work."""
-
-revision = "0021"
-down_revision = "0020"
-
-
-def upgrade() -> None:
-    pass
