@@ -1,8 +1,10 @@
 """The private Postgres and Redis: on loopback, behind generated passwords, with their files in the data folder."""
 
+import random
 import shutil
 import socket
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 from signal import SIGINT
 
@@ -13,13 +15,18 @@ from armillary.infra.addresses import POSTGRES_PASSWORD, REDIS_PASSWORD, ensure_
 from armillary.infra.errors import UnavailableError
 from armillary.infra.programs import server_programs
 
+_PORTS = range(12_000, 32_000)
+
 
 def free_ports(count: int) -> list[int]:
-    probes = [socket.create_server(("127.0.0.1", 0)) for _ in range(count)]
-    ports = [probe.getsockname()[1] for probe in probes]
-    for probe in probes:
-        probe.close()
-    return ports
+    """From below the range that systems give to outgoing connections, which could take one before its server does."""
+    ports: list[int] = []
+    for port in random.SystemRandom().sample(_PORTS, 1000):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            ports.append(port)
+        if len(ports) == count:
+            return ports
+    raise UnavailableError(f"No port from {_PORTS.start} to {_PORTS[-1]} can be opened on 127.0.0.1.")
 
 
 def postgres_url(folder: DataFolder, port: int) -> str:
