@@ -33,6 +33,11 @@ test("regions lie inside the sphere, apart from each other, and from home none c
   }
 });
 
+test("a few projects keep room for their live marks in a large vault", () => {
+  const { seats, radius } = planCloud(regions(sampleVault(4000)), null).seating;
+  expect((seats.get("project")?.radius ?? 0) / radius).toBeGreaterThan(0.15);
+});
+
 test("an edit moves nobody, even when it brings a new region", () => {
   const { nodes, edges } = sampleVault(300);
   const before = planCloud(regions({ nodes, edges }), null);

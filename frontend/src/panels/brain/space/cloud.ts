@@ -25,7 +25,15 @@ const CANDIDATES = 12;
 const gap = (a: Vector, b: Vector) => Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2 + (a.z - b.z) ** 2);
 
 /** Projects and agents need room for their live marks. */
-const seatsFor = ({ node }: Body) => (node.type === "project" ? 4 : node.type === "agent" ? 2 : 1);
+const SEATS: Record<string, number> = { project: 4, repo: 4, folder: 4, agent: 2 };
+/** Those marks keep their size on the screen, so beyond this many bodies their room grows with the globe. */
+const SMALL_VAULT = 150;
+const MOST_ROOM = 0.15;
+
+function seatsFor(members: readonly Body[], bodies: number): number {
+  const extra = members.reduce((sum, { node }) => sum + (SEATS[node.type] ?? 1) - 1, 0);
+  return members.length + Math.max(extra, Math.min((extra * bodies) / SMALL_VAULT, MOST_ROOM * bodies));
+}
 
 function along(from: Vector, way: Vector, by: number): Vector {
   return { x: from.x + way.x * by, y: from.y + way.y * by, z: from.z + way.z * by };
@@ -40,9 +48,8 @@ function scatter(id: string, salt: number): Vector {
 
 /** After an edit, only newcomers are placed. With `rough`, the berths are a scatter that wants relaxing. */
 export function planCloud(regions: readonly Band[], former: Cloud | null): Cloud & { rough: boolean } {
-  const parties = regions.map(
-    ({ key, members }): Party => [key, members.reduce((sum, body) => sum + seatsFor(body), 0)],
-  );
+  const bodies = regions.reduce((sum, { members }) => sum + members.length, 0);
+  const parties = regions.map(({ key, members }): Party => [key, seatsFor(members, bodies)]);
   const seating = seatRegions(
     parties.sort((a, b) => b[1] - a[1]),
     former?.seating ?? null,
