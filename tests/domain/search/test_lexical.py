@@ -75,6 +75,12 @@ def test_a_snippet_shows_properties_only_where_they_are_the_match(vault):
     }
 
 
+def test_a_snippet_marks_list_items_without_markdown(vault):
+    vault.write({"a.md": "- rope - two coils\n- [ ] oars\n- [x] flares"})
+    (hit,) = vault.search("flares").hits
+    assert (hit.snippet, hit.highlights) == ("• rope - two coils • oars ✓ flares", [(28, 34)])
+
+
 def test_a_hit_is_a_notes_best_section(vault):
     vault.write({"a.md": "## Oven\nhot rye\n## Starter\nfeed the rye starter daily"})
     (hit,) = vault.search("feed rye").hits

@@ -11,7 +11,7 @@ from armillary.domain.search.query import parse_query
 from armillary.domain.search.ranking import Ranking, rank
 from armillary.domain.search.schemas import Filters, Hit, SearchResults
 from armillary.domain.search.scope import Ints, Scope, best, from_notes
-from armillary.domain.search.snippets import snippet_of, title_highlights, without_properties
+from armillary.domain.search.snippets import snippet_of, title_highlights, with_bullets, without_properties
 from armillary.domain.vault.models import NoteRow
 
 
@@ -52,7 +52,7 @@ def _shown_texts(db: Session, scope: Scope, found: dict[int, Found], terms: froz
 
 
 def _hit(found: Found, text: str, score: float, terms: frozenset[str]) -> Hit:
-    snippet, highlights = snippet_of(text, terms)
+    snippet, highlights = snippet_of(with_bullets(text), terms)
     return Hit(
         id=found.id,
         path=found.path,

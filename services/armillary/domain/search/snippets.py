@@ -1,5 +1,6 @@
 """The part of a chunk to show, and where the query matches in it."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Set
 
@@ -9,6 +10,8 @@ from armillary.domain.search.words import characters, is_unspaced, token_terms, 
 SNIPPET_CHARACTERS = 200
 LEAD_CHARACTERS = 40
 """Before the first match, which a narrow screen must still show."""
+
+_ITEM = re.compile(r"^- (?:\[(.)\] )?", re.MULTILINE)
 
 
 def snippet_of(text: str, terms: Set[str]) -> tuple[str, list[Span]]:
@@ -31,6 +34,11 @@ def snippet_of(text: str, terms: Set[str]) -> tuple[str, list[Span]]:
     shift = len(opening) - start
     shown = [(a + shift, min(b, end) + shift) for a, b in spans if start <= a < end]
     return snippet, _in_utf16(snippet, shown)
+
+
+def with_bullets(text: str) -> str:
+    """A chunk's list items, marked so that they still read as such on one line."""
+    return _ITEM.sub(lambda item: "✓ " if item[1] in ("x", "X") else "• ", text)
 
 
 def without_properties(text: str, properties: str, terms: Set[str]) -> str:
