@@ -69,7 +69,8 @@ export function Differences() {
 function summary(total: number, alike: number): string {
   if (total + alike === 0) return "There are no skills, agents or commands to compare yet.";
   if (total === 0) return "Every skill, agent and command is the same wherever it could be.";
-  return `${count(total, "difference")} in skills, agents and commands. ${formatNumber(alike)} alike.`;
+  const rest = alike > 0 ? ` ${formatNumber(alike)} alike.` : "";
+  return `${count(total, "difference")} in skills, agents and commands.${rest}`;
 }
 
 function standing(file: AssetCopy, varied: boolean): string {

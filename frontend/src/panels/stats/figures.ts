@@ -1,5 +1,6 @@
 import type { Cost } from "../../api/types";
-import { formatCompact } from "../../components/count";
+import { formatNumber } from "../../components/count";
+import { formatDuration } from "../../time/duration";
 
 export type Spend = Pick<Cost, "usage" | "costUsd" | "costComplete">;
 
@@ -17,8 +18,9 @@ export const monthLabel = (date: string): string => monthName.format(new Date(da
 export const weekdayOf = (date: string): number => (new Date(date).getUTCDay() + 6) % 7;
 export const WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"];
 
+/** Working time is never given in days, which could mean eight hours or 24. */
 export function hours(ms: number): string {
-  return ms < 3_600_000 ? `${Math.round(ms / 60_000)} min` : `${formatCompact(ms / 3_600_000)} h`;
+  return ms < 86_400_000 ? formatDuration(ms) : `${formatNumber(Math.round(ms / 3_600_000))}h`;
 }
 
 export function costOf({ costUsd, costComplete }: Omit<Spend, "usage">): string {

@@ -78,9 +78,11 @@ function IndexCard({ index }: { index: IndexStatus }) {
 }
 
 function ServicesCard({ services }: { services: Status["services"] }) {
+  const down = services.filter(({ healthy }) => !healthy).length;
   return (
     <section className="card status-services">
       <h2 className="eyebrow">Services</h2>
+      <p className="status-figure">{down === 0 ? "All running" : `${down} not running`}</p>
       <ul>
         {services.map(({ name, healthy, instances }) => (
           <li key={name}>

@@ -17,7 +17,10 @@ export function Warnings({ graph: { nodes, warnings } }: { graph: Graph }) {
   if (warnings.length === 0) {
     return (
       <Empty title="No warnings">
-        <p>A file that cannot be read in full will be listed here.</p>
+        <p>
+          A file that cannot be read in full will be listed here. Broken links and the like are in{" "}
+          <a href={href("health")}>Health</a>.
+        </p>
       </Empty>
     );
   }
