@@ -35,7 +35,9 @@ def addresses(links):
 
 
 def faults(page):
-    expect(page.locator(".state-loading, [aria-busy=true]")).to_have_count(0)
+    loading = page.locator(".state-loading, [aria-busy=true]")
+    # Health's first answer starts a process of low priority, which a busy machine keeps waiting.
+    expect(loading, f"{page.url} is still loading").to_have_count(0, timeout=60_000)
     return [*page.locator(".state[role=alert]").all_inner_texts(), *serious_violations(page), *page.evaluate(TOO_WIDE)]
 
 
@@ -44,11 +46,11 @@ def faults(page):
 def test_no_panel_breaks_a_serious_rule_or_scrolls_sideways(new_page, theme, phone):
     page = new_page(color_scheme=theme, phone=phone, reduced_motion="reduce")
     page.goto("/#/memory")
-    tabs = addresses(page.get_by_role("navigation", name="Memory").get_by_role("link"))
+    tabs = page.get_by_role("navigation", name="Memory", exact=True)
     found = {}
-    for address in tabs:
+    for address in addresses(tabs.get_by_role("link")):
         page.goto(f"/{address}")
-        expect(page.locator(f'main nav a[href="{address}"]')).to_have_attribute("aria-current", "page")
+        expect(tabs.locator("[aria-current]")).to_have_attribute("href", address)
         found[address] = faults(page)
 
     page.get_by_role("button", name="Search", exact=True).click()
