@@ -3044,7 +3044,7 @@ export interface components {
              * Rule
              * @enum {string}
              */
-            rule: "secret" | "conflict" | "unreadable" | "bad-frontmatter" | "broken-link" | "broken-anchor" | "missing-attachment" | "stale" | "unlinked-pair" | "missing-note" | "duplicate-name" | "orphan" | "unreachable";
+            rule: "secret" | "conflict" | "unreadable" | "bad-frontmatter" | "broken-link" | "broken-anchor" | "missing-attachment" | "missing-note" | "stale" | "unlinked-pair" | "duplicate-name" | "orphan" | "unreachable";
             /**
              * Level
              * @enum {string}
@@ -4616,7 +4616,7 @@ export interface components {
              * Id
              * @enum {string}
              */
-            id: "secret" | "conflict" | "unreadable" | "bad-frontmatter" | "broken-link" | "broken-anchor" | "missing-attachment" | "stale" | "unlinked-pair" | "missing-note" | "duplicate-name" | "orphan" | "unreachable";
+            id: "secret" | "conflict" | "unreadable" | "bad-frontmatter" | "broken-link" | "broken-anchor" | "missing-attachment" | "missing-note" | "stale" | "unlinked-pair" | "duplicate-name" | "orphan" | "unreachable";
             /**
              * Level
              * @enum {string}
@@ -7851,7 +7851,7 @@ export interface operations {
     lint: {
         parameters: {
             query?: {
-                rule?: ("secret" | "conflict" | "unreadable" | "bad-frontmatter" | "broken-link" | "broken-anchor" | "missing-attachment" | "stale" | "unlinked-pair" | "missing-note" | "duplicate-name" | "orphan" | "unreachable") | null;
+                rule?: ("secret" | "conflict" | "unreadable" | "bad-frontmatter" | "broken-link" | "broken-anchor" | "missing-attachment" | "missing-note" | "stale" | "unlinked-pair" | "duplicate-name" | "orphan" | "unreachable") | null;
                 limit?: number;
                 offset?: number;
             };
