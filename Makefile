@@ -36,7 +36,7 @@ test: $(DEV) $(DASHBOARD) ## Run the dashboard, Python and browser tests. ARGS g
 		|| $(BIN)/playwright install chromium \
 		|| { echo "The browser tests need Chromium, and Playwright could not fetch it. Put one on PATH." >&2; exit 1; }
 	$(NPM) test
-	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: $(DEV) $(NODE_MODULES) ## Check style, types, import rules and the generated API types
 	$(BIN)/ruff check
